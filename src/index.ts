@@ -1,0 +1,1 @@
+export { defineConfig, type HoverConfig } from './sdk/config.ts';

@@ -1,0 +1,11 @@
+/** The settings of `hover.config.ts` or `hover.config.mjs`. */
+export interface HoverConfig {
+  /** Puts the app's data back before every replay: a shell command, or a URL or path that gets a POST. */
+  reset?: string;
+  /** Origins besides the app's own into which secrets may be typed, such as a sign-in provider. */
+  origins?: string[];
+}
+
+export function defineConfig(config: HoverConfig): HoverConfig {
+  return config;
+}

@@ -1,0 +1,21 @@
+import { defineConfig } from 'tsdown';
+
+export default defineConfig([
+  {
+    entry: { index: 'src/index.ts', hover: 'src/cli/hover.ts', 'hover-mcp': 'src/cli/hover-mcp.ts' },
+    platform: 'node',
+    target: 'node20.19',
+    fixedExtension: false,
+    dts: true,
+    // Generated support files are assembled from these sources, so they ship as text.
+    copy: ['src/support'],
+  },
+  {
+    entry: { page: 'src/page/agent.ts' },
+    platform: 'browser',
+    format: 'iife',
+    minify: true,
+    dts: false,
+    deps: { onlyBundle: ['ivya'] },
+  },
+]);
