@@ -2,7 +2,12 @@ import { defineConfig } from 'tsdown';
 
 export default defineConfig([
   {
-    entry: { index: 'src/index.ts', hover: 'src/cli/hover.ts', 'hover-mcp': 'src/cli/hover-mcp.ts' },
+    entry: {
+      index: 'src/index.ts',
+      hover: 'src/cli/hover.ts',
+      'hover-mcp': 'src/cli/hover-mcp.ts',
+      'read-playwright-config': 'src/project/read-playwright-config.ts',
+    },
     platform: 'node',
     target: 'node20.19',
     fixedExtension: false,

@@ -4,6 +4,8 @@ export interface HoverConfig {
   reset?: string;
   /** Origins besides the app's own into which secrets may be typed, such as a sign-in provider. */
   origins?: string[];
+  /** `false` turns the browser's own sandbox off, for machines that cannot run it. It is always off as root. */
+  sandbox?: boolean;
 }
 
 export function defineConfig(config: HoverConfig): HoverConfig {

@@ -1,0 +1,30 @@
+import { realpathSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { HoverConfig } from '../sdk/config.ts';
+import { HoverError } from './errors.ts';
+import { existingFiles } from './paths.ts';
+import { CONFIG_FILES, findRoot } from './root.ts';
+
+export interface Project {
+  root: string;
+  config: HoverConfig;
+}
+
+/** Opens the project that holds the folder `from`. With `exact`, as for `--root`, that folder is the root. */
+export async function openProject(from: string, { exact = false } = {}): Promise<Project> {
+  if (!statSync(from, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new HoverError(`${resolve(from)} is not a folder. Name the folder of your project.`);
+  }
+  const folder = realpathSync(from);
+  const root = exact ? folder : findRoot(folder);
+  const [file, rival] = existingFiles(root, CONFIG_FILES);
+  if (rival) throw new HoverError(`${root} has both ${CONFIG_FILES.join(' and ')}. Keep one of them.`);
+  if (file) return { root, config: await (await import('./load-config.ts')).loadConfig(file) };
+
+  const [unread] = existingFiles(
+    root,
+    ['js', 'cjs', 'mts', 'cts', 'json'].map((end) => `hover.config.${end}`),
+  );
+  if (unread) throw new HoverError(`${unread} would not be read. Make it ${CONFIG_FILES.join(' or ')}.`);
+  return { root, config: {} };
+}

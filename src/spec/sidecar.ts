@@ -1,0 +1,55 @@
+import { HoverError } from '../project/errors.ts';
+import { ensureHoverFolder, hoverPath, isRecord, readJson, writeFileSafely } from '../project/files.ts';
+import { isInside, portablePath } from '../project/paths.ts';
+import type { Project } from '../project/project.ts';
+
+/** What we know about a spec beyond its text. Fields that this version does not know are kept. */
+export interface Sidecar {
+  version: 1;
+  name: string;
+  /** False until the spec has passed under Playwright. */
+  proven: boolean;
+  /** The account that the flow starts signed in as. */
+  as?: string;
+  /** The account whose sign-in this flow is. */
+  signsIn?: string;
+  /** Where the app was when the flow was recorded. */
+  origin?: string;
+  [later: string]: unknown;
+}
+
+export async function readSidecar(project: Project, slug: string): Promise<Sidecar | undefined> {
+  const path = sidecarPath(project, slug);
+  const sidecar = await readJson(project, path);
+  if (sidecar === undefined) return undefined;
+  const fault = faultIn(sidecar);
+  if (fault) throw new HoverError(`${portablePath(project.root, path)} ${fault}`);
+  return sidecar as Sidecar;
+}
+
+export async function writeSidecar(project: Project, slug: string, sidecar: Sidecar): Promise<void> {
+  await ensureHoverFolder(project);
+  await writeFileSafely(sidecarPath(project, slug), `${JSON.stringify(sidecar, null, 2)}\n`);
+}
+
+function sidecarPath(project: Project, slug: string): string {
+  const path = hoverPath(project, 'specs', `${slug}.json`);
+  if (!isInside(hoverPath(project, 'specs'), path)) throw new HoverError(`"${slug}" is not the name of a spec.`);
+  return path;
+}
+
+function faultIn(sidecar: unknown): string | undefined {
+  const advice = 'Restore the file from version control, or delete it: the spec runs without it.';
+  if (!isRecord(sidecar)) return `is not a JSON object. ${advice}`;
+  if (typeof sidecar.version === 'number' && sidecar.version > 1) {
+    return `has format version ${sidecar.version}, which a newer Hoverweave wrote. Update Hoverweave.`;
+  }
+  const valid = {
+    version: sidecar.version === 1,
+    name: typeof sidecar.name === 'string',
+    proven: typeof sidecar.proven === 'boolean',
+    ...Object.fromEntries(['as', 'signsIn', 'origin'].map((key) => [key, typeof (sidecar[key] ?? '') === 'string'])),
+  };
+  const wrong = Object.entries(valid).find(([, isValid]) => !isValid);
+  return wrong && `has no valid "${wrong[0]}". ${advice}`;
+}
