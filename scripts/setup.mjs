@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const BUILD_INPUTS = ['src', 'package.json', 'package-lock.json', 'tsconfig.json', 'tsdown.config.ts'];
@@ -92,8 +92,17 @@ async function installBrowser() {
   );
 }
 
+/** Without --install-links, npm would link the global commands to a clone that it then deletes. */
+function checkGlobalInstall() {
+  const { npm_config_global: global, npm_config_install_links: copies } = process.env;
+  if (global === 'true' && copies !== 'true' && basename(process.cwd()).startsWith('git-clone')) {
+    stop('To install Hoverweave globally from a git URL, add --install-links to the command.');
+  }
+}
+
 checkNode();
 if (process.argv.includes('--package')) {
+  checkGlobalInstall();
   // The package manager has just installed the dependencies its own way, unless the install is a global one.
   if (!fs.existsSync('node_modules/tsdown')) installDependencies();
   build();

@@ -7,7 +7,7 @@ import type { PlaywrightSettings } from '../../project/playwright-config.ts';
 import type { Project } from '../../project/project.ts';
 import { SPECS_FOLDER } from '../../project/root.ts';
 import { listSpecs } from '../../spec/spec-files.ts';
-import { shown } from '../edit/text.ts';
+import { runAdvice, shown } from '../edit/text.ts';
 import { AGENT_IDS, AGENTS, type AgentId } from '../setup/agents.ts';
 import { installCommand, PLAYWRIGHT } from '../setup/install.ts';
 import { foldersToTop, initCommandLine, type Layout } from '../setup/layout.ts';
@@ -32,14 +32,17 @@ export async function checkPlaywright(layout: Layout): Promise<Finding> {
   const unsupported = plugAndPlayFault(layout);
   if (unsupported) return problem(unsupported.message, unsupported.fix);
   const manager = await packageManagerOf(layout);
-  const install = `Run: ${installCommand(layout, manager)?.join(' ')}`;
+  const install = runAdvice(layout.root, installCommand(layout, manager) ?? []);
   const folder = installedFolder(layout.root, PLAYWRIGHT);
   if (!folder) return problem(`${PLAYWRIGHT} is not installed, so the specs cannot run without Hoverweave.`, install);
 
   const { version = '0' } = readManifest(folder);
   if (isOlder(version, OLDEST_PLAYWRIGHT)) {
-    const upgrade = managerCommand(manager, 'add', '-D', `${PLAYWRIGHT}@latest`).join(' ');
-    return problem(`${PLAYWRIGHT} is ${version}, and specs need ${OLDEST_PLAYWRIGHT} or newer.`, `Run: ${upgrade}`);
+    const upgrade = managerCommand(manager, 'add', '-D', `${PLAYWRIGHT}@latest`);
+    return problem(
+      `${PLAYWRIGHT} is ${version}, and specs need ${OLDEST_PLAYWRIGHT} or newer.`,
+      runAdvice(layout.root, upgrade),
+    );
   }
   if (declaredRange(layout, PLAYWRIGHT)) return ok(version);
   return warning(`${PLAYWRIGHT} is installed, but package.json does not list it.`, install);

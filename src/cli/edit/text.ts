@@ -7,6 +7,10 @@ export function shown(file: string): string {
   return relative('.', file) || '.';
 }
 
+export function runAdvice(folder: string, command: string[]): string {
+  return `Run${shown(folder) === '.' ? '' : ` in ${shown(folder)}`}: ${command.join(' ')}`;
+}
+
 /** The file's text, byte-order mark included so that writing it back changes nothing else. */
 export function readText(file: string): string | undefined {
   if (!existsSync(file)) return undefined;

@@ -5,7 +5,7 @@ import { HoverError } from '../../project/errors.ts';
 import { ensureHoverFolder, writeFileSafely } from '../../project/files.ts';
 import { readPlaywrightSettings } from '../../project/playwright-config.ts';
 import { openProject } from '../../project/project.ts';
-import { shown } from '../edit/text.ts';
+import { runAdvice, shown } from '../edit/text.ts';
 import type { InitOptions } from '../init.ts';
 import { AGENTS, type AgentId } from './agents.ts';
 import { planIgnoreRules } from './ignore-rules.ts';
@@ -78,7 +78,7 @@ export async function setUp(options: InitOptions): Promise<void> {
 
   const notes: string[] = [];
   if (install && options.install) installPackages(layout, install);
-  else if (install) notes.push(`Run this in ${shown(layout.root)}: ${install.join(' ')}`);
+  else if (install) notes.push(`Nothing was installed. ${runAdvice(layout.root, install)}`);
   if (options.install && !ensureBrowser(layout)) {
     notes.push('No browser was found or could be downloaded. Install Chrome, Chromium or Edge, or set HOVER_BROWSER.');
   }
