@@ -16,6 +16,16 @@ export default defineConfig([
     copy: ['src/support'],
   },
   {
+    // What runs inside or beside the project's Playwright. CommonJS loads in every project and through --require.
+    entry: ['borrow-playwright', 'reporter', 'watchdog', 'wrap-config'].map((name) => `src/spec/run/${name}.ts`),
+    outDir: 'dist/run',
+    platform: 'node',
+    target: 'node20.19',
+    format: 'cjs',
+    checks: { legacyCjs: false },
+    dts: false,
+  },
+  {
     entry: { page: 'src/page/agent.ts' },
     platform: 'browser',
     format: 'iife',

@@ -6,9 +6,10 @@ import { HoverError } from '../project/errors.ts';
 import { packageRoot } from '../project/shipped.ts';
 import { doctorCommand } from './doctor.ts';
 import { initCommand } from './init.ts';
+import { verifyCommand } from './verify.ts';
 
 // Each of these modules only declares its options and imports the rest in its action, which keeps --help quick.
-const commands = [initCommand, doctorCommand];
+const commands = [initCommand, verifyCommand, doctorCommand];
 
 const { version, description } = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8'));
 const program = new Command('hover').description(description).version(version).enablePositionalOptions();

@@ -1,0 +1,24 @@
+/** The variable that holds the path of the plan, for the code that runs inside Playwright's processes. */
+export const PLAN_VARIABLE = 'HOVER_RUN_PLAN';
+
+/** What the wrapper config needs to know about one run. */
+export interface RunPlan {
+  root: string;
+  /** Absolute paths of the files to run. */
+  files: string[];
+  target: string;
+  /** `proof` is one Chromium project, once. `chromium` is every Chromium project. `all` is what plain Playwright runs. */
+  mode: 'proof' | 'chromium' | 'all';
+  /** False when the config's web servers serve another address than the target. */
+  webServers: boolean;
+  browser?: { path: string; chosen: boolean };
+  sandbox: boolean;
+  /** Reporters that a person asked for, besides ours. */
+  reporters: string[];
+  outputDir: string;
+  playwrightFolder: string;
+}
+
+export type Progress =
+  | { type: 'begin'; tests: number }
+  | { type: 'test'; file: string; title: string; status: string; durationMs: number; retry: number };
