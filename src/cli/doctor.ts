@@ -1,8 +1,8 @@
 import { Command } from 'commander';
 
 export const doctorCommand = new Command('doctor')
-  .description('Say what is wrong with this project or machine, and how to fix it')
-  .option('--root <dir>', "the app's folder in a monorepo")
+  .description('say what is wrong with this project or machine, and how to fix it')
+  .option('--root <folder>', "the app's folder in a monorepo")
   .option('--json', 'print the findings as JSON')
   .action(async (options: { root?: string; json?: boolean }) => {
     const { examine, describeFindings } = await import('./doctor/examine.ts');

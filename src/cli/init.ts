@@ -31,8 +31,8 @@ function parseShards(text: string): number {
 }
 
 export const initCommand = new Command('init')
-  .description('Set this project up: Playwright, your coding agent, ignore rules and, on request, CI')
-  .option('--root <dir>', "the app's folder in a monorepo")
+  .description('set this project up: Playwright, your coding agent, ignore rules and, on request, CI')
+  .option('--root <folder>', "the app's folder in a monorepo")
   .option(
     '--agent <names>',
     `${AGENT_IDS.join(', ')} or none (default: those the project uses, else claude)`,
