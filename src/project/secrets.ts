@@ -133,5 +133,6 @@ export function maskSecrets(text: string, secrets: ReadonlyMap<string, string>):
       .map((part, index) => (index % 2 === 1 ? part : part.replaceAll(search, () => `{{env:${name}}}`)))
       .join('');
   }
-  return masked;
+  // Masking one value can leave another standing as a whole word.
+  return masked === text ? text : maskSecrets(masked, secrets);
 }

@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import { isRecord, readJson } from '../project/files.ts';
+import { existingFiles, foldersUpFrom } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
 
 type Prettier = typeof import('prettier');
@@ -12,20 +13,22 @@ type Prettier = typeof import('prettier');
 const PARSER = 'babel-ts';
 
 /**
- * Formats TypeScript as the project would format it at `destination`. A formatter that is missing, broken or set to
- * ignore that file must not stop a save, so our own style is the fallback.
+ * Formats TypeScript as the project would format it at `destination`. A formatter that is missing, broken or switched
+ * off must not stop a save, so our own style is the fallback.
  */
 export async function formatCode(project: Project, destination: string, code: string): Promise<string> {
   for (const formatter of [withBiome, withPrettier]) {
-    const formatted = await formatter(project.root, destination, code).catch(() => undefined);
+    const formatted = await formatter(project, destination, code).catch(() => undefined);
     if (formatted) return formatted;
   }
   const { format } = await import('prettier');
   return format(code, { parser: PARSER, singleQuote: true, printWidth: 120 });
 }
 
-async function withBiome(root: string, destination: string, code: string): Promise<string | undefined> {
-  if (!hasAbove(root, ['biome.json', 'biome.jsonc']) && !dependsOn(root, '@biomejs/biome')) return undefined;
+async function withBiome(project: Project, destination: string, code: string): Promise<string | undefined> {
+  const { root } = project;
+  const configs = foldersUpFrom(root).flatMap((folder) => existingFiles(folder, ['biome.json', 'biome.jsonc']));
+  if (configs.length === 0 && !(await dependsOn(project, '@biomejs/biome'))) return undefined;
   const args = [resolveFrom(root, '@biomejs/biome/bin/biome'), 'format', `--stdin-file-path=${destination}`];
   const run = promisify(execFile)(process.execPath, args, { cwd: root, timeout: 10_000, maxBuffer: 2 ** 26 });
   run.child.stdin?.on('error', () => {}).end(code); // If Biome quits early, its exit code says so.
@@ -33,9 +36,10 @@ async function withBiome(root: string, destination: string, code: string): Promi
   return /ignored|disabled/.test(stderr) ? undefined : stdout;
 }
 
-async function withPrettier(root: string, destination: string, code: string): Promise<string | undefined> {
+async function withPrettier(project: Project, destination: string, code: string): Promise<string | undefined> {
+  const { root } = project;
   // Prettier is also our own dependency, so being installed does not show that the project uses it.
-  const isDependency = dependsOn(root, 'prettier');
+  const isDependency = await dependsOn(project, 'prettier');
   const prettier: Prettier = isDependency
     ? (await import(pathToFileURL(resolveFrom(root, 'prettier')).href)).default
     : await import('prettier');
@@ -51,14 +55,8 @@ function resolveFrom(root: string, specifier: string): string {
   return createRequire(join(root, 'package.json')).resolve(specifier);
 }
 
-function dependsOn(root: string, name: string): boolean {
-  const file = join(root, 'package.json');
-  if (!existsSync(file)) return false;
-  const { dependencies, devDependencies } = JSON.parse(new TextDecoder().decode(readFileSync(file)));
-  return name in { ...dependencies, ...devDependencies };
-}
-
-function hasAbove(folder: string, names: string[]): boolean {
-  if (names.some((name) => existsSync(join(folder, name)))) return true;
-  return dirname(folder) !== folder && hasAbove(dirname(folder), names);
+async function dependsOn(project: Project, name: string): Promise<boolean> {
+  const manifest = await readJson(project, join(project.root, 'package.json'));
+  const lists = isRecord(manifest) ? [manifest.dependencies, manifest.devDependencies] : [];
+  return lists.some((list) => isRecord(list) && name in list);
 }

@@ -79,7 +79,9 @@ function attachedCommentStart(text: string, comments: Comment[], from: number, t
 }
 
 function namesOf(node: Statement): string[] {
-  if (node.type === 'VariableDeclaration') return node.declarations.flatMap(({ id }) => [...identifiersIn(id)]);
+  if (node.type === 'VariableDeclaration') {
+    return node.declarations.flatMap(({ id }) => [...identifiersIn({ ...id, typeAnnotation: null })]);
+  }
   return 'id' in node && node.id?.type === 'Identifier' ? [node.id.name] : [];
 }
 

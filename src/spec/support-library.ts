@@ -3,7 +3,10 @@ import { shippedFile } from '../project/shipped.ts';
 import { type Declaration, outlineOf } from './outline.ts';
 import { type Binding, bindingsOf } from './support-imports.ts';
 
-/** What `src/support` declares and imports from outside. Its files share one namespace, as they do once copied. */
+/**
+ * What `src/support` declares and imports from outside. Its files share one namespace, as they do once copied.
+ * Uses are found by name, so a local variable must not share a name with anything at the top level.
+ */
 export interface Library {
   declarations: Map<string, Declaration>;
   bindings: Map<string, Binding>;

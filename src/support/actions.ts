@@ -66,9 +66,9 @@ async function scrollByScreens(element: Element, screens: number) {
   const [from, text] = [position(), scroller.textContent];
   scroller.scrollBy({ [sideways ? 'left' : 'top']: screens * screen, behavior: 'instant' });
   const moved = Math.abs(position() - from) >= 1;
-  await new Promise((resolve) => {
-    requestAnimationFrame(resolve);
-    setTimeout(resolve, 1001); // A hidden frame draws nothing. Timers over a second do not count as activity.
+  await new Promise((done) => {
+    requestAnimationFrame(done);
+    setTimeout(done, 1001); // A hidden frame draws nothing. Timers over a second do not count as activity.
   });
   const length = sideways ? scroller.scrollWidth : scroller.scrollHeight;
   return { moved, redrawn: scroller.textContent !== text, screens: Math.ceil(length / Math.max(screen, 1)) };
@@ -100,7 +100,8 @@ export async function scrollUntil(container: Locator | Page, target: Locator, ti
 
   async function search(direction: 1 | -1, limit = Number.POSITIVE_INFINITY) {
     let travelled = 0;
-    for (let stalls = 0; !(await shown.isVisible()); ) {
+    let stalls = 0;
+    while (!(await shown.isVisible())) {
       if (stalls === 2 || travelled > limit) return { found: false, travelled, exhausted: stalls === 2 };
       if (Date.now() > deadline) throw new Error(`Scrolled for ${timeout / 1000} s, and ${target} did not appear.`);
       const { moved, redrawn } = await area.evaluate(scrollByScreens, direction);
@@ -135,7 +136,7 @@ export async function scrollUntil(container: Locator | Page, target: Locator, ti
  */
 export function answerDialogs(page: Page, ...answers: (boolean | string)[]): Promise<string[]> {
   const messages: string[] = [];
-  const answered = new Promise<string[]>((resolve, reject) => {
+  const answered = new Promise<string[]>((done, reject) => {
     const end = (problem?: string) => {
       clearTimeout(timer);
       page.off('dialog', onDialog).off('close', onClose);
@@ -150,12 +151,12 @@ export function answerDialogs(page: Page, ...answers: (boolean | string)[]): Pro
       else timer.refresh();
       // Accepting a prompt as a person would keeps the text that it proposes.
       const text = typeof answer === 'string' ? answer : dialog.defaultValue();
-      (answer === false ? dialog.dismiss() : dialog.accept(text)).then(() => isLast && resolve(messages), reject);
+      (answer === false ? dialog.dismiss() : dialog.accept(text)).then(() => isLast && done(messages), reject);
     };
     page.on('dialog', onDialog).on('close', onClose);
     if (answers.length === 0) {
       end();
-      resolve(messages);
+      done(messages);
     }
   });
   answered.catch(() => {}); // If the action fails first, its error is the one to report.

@@ -30,8 +30,8 @@ function pendingTimers(): Promise<Work[]> {
       return id;
     };
   }
-  return new Promise((resolve) => {
-    const report = () => resolve([...pending.values()]);
+  return new Promise((done) => {
+    const report = () => done([...pending.values()]);
     requestAnimationFrame(() => start(report));
     start(report, 100); // A hidden frame draws nothing.
   });
@@ -40,8 +40,8 @@ function pendingTimers(): Promise<Work[]> {
 /** The promise's value, or undefined if it takes longer than that. */
 export async function within<T>(milliseconds: number, promise: Promise<T>): Promise<T | undefined> {
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const late = new Promise<undefined>((resolve) => {
-    timer = setTimeout(() => resolve(undefined), milliseconds);
+  const late = new Promise<undefined>((done) => {
+    timer = setTimeout(() => done(undefined), milliseconds);
   });
   return Promise.race([promise, late]).finally(() => clearTimeout(timer));
 }
@@ -88,7 +88,8 @@ export async function watchActivity(scope: Locator) {
     async ended(patience: number) {
       const deadline = Date.now() + 10_000;
       const isBusy = pollFilter();
-      for (let quietFrames = 0; quietFrames < 2 && Date.now() < deadline && !page.isClosed(); ) {
+      let quietFrames = 0;
+      while (quietFrames < 2 && Date.now() < deadline && !page.isClosed()) {
         const pending = await timers(deadline - Date.now());
         const work = pending?.filter(({ id }) => !older.has(id)) ?? [];
         for (const [request, since] of requests) {

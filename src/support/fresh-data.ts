@@ -4,7 +4,7 @@ import { runReset, withDataLock } from './reset.ts';
 import { resetSetting } from './settings.ts';
 
 /** `test.use(freshData)` resets the app's data before each test, and lets only one such test run at a time. */
-export const freshData: Fixtures<{ resetData: undefined }, object, PlaywrightTestOptions> = {
+export const freshData: object = {
   resetData: [
     async ({ baseURL, ignoreHTTPSErrors }, use) => {
       if (!resetSetting) return use(undefined);
@@ -17,4 +17,4 @@ export const freshData: Fixtures<{ resetData: undefined }, object, PlaywrightTes
     // With a timeout of its own, waiting for a turn takes none of the test's time.
     { auto: true, timeout: 0 },
   ],
-};
+} satisfies Fixtures<{ resetData: undefined }, object, PlaywrightTestOptions>;

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { join } from 'node:path';
@@ -10,7 +10,7 @@ import { within } from './activity.ts';
 
 interface ResetOptions {
   root: string;
-  baseURL?: string;
+  baseURL?: string | undefined;
   ignoreHTTPSErrors?: boolean;
   /** In milliseconds. Two minutes unless given. */
   timeout?: number;
@@ -92,6 +92,14 @@ export async function runReset(setting: string, options: ResetOptions): Promise<
   }
 }
 
+function removeClaim(file: string): void {
+  try {
+    unlinkSync(file);
+  } catch (error) {
+    if (existsSync(file)) throw error; // Otherwise another process was quicker.
+  }
+}
+
 /** A claim is void once its process is gone. The heartbeat covers a process id that has been given out again. */
 function isLiveClaim(file: string, pid: number): boolean {
   try {
@@ -99,7 +107,7 @@ function isLiveClaim(file: string, pid: number): boolean {
   } catch (error) {
     if ((error as { code?: string }).code === 'EPERM') return true;
   }
-  rmSync(file, { force: true });
+  removeClaim(file);
   return false;
 }
 
@@ -108,7 +116,7 @@ export async function withDataLock<T>(root: string, work: () => Promise<T>, sign
   const folder = dataLockFolder(root);
   const own = `${process.pid}.${randomUUID()}.claim`;
   const claim = () => writeFileSync(join(dataLockFolder(root), own), String(Date.now()));
-  const release = () => rmSync(join(folder, own), { force: true });
+  const release = () => removeClaim(join(folder, own));
   const isRival = (name: string) =>
     name !== own && name.endsWith('.claim') && isLiveClaim(join(folder, name), Number.parseInt(name, 10));
   // Each claims first and looks second, so two can both step back but never both go ahead.

@@ -96,7 +96,8 @@ async function startSession(page: Page, signIn: SignIn, baseURL?: string): Promi
   const madeFor = `${baseURL} ${lastReset(projectRoot())}`;
   const earlier = sessions.get(signIn);
   sessions.delete(signIn);
-  if (earlier?.madeFor === madeFor) {
+  // A sign-in that opens no page leaves nothing to check the session against.
+  if (earlier?.madeFor === madeFor && earlier.url.startsWith('http')) {
     const signedOut = await readBrowserState(page);
     if (await resumeSession(page, earlier).catch(() => false)) return earlier;
     await writeBrowserState(page, earlier.url, signedOut);
@@ -108,9 +109,7 @@ async function startSession(page: Page, signIn: SignIn, baseURL?: string): Promi
 const signedInPages = new WeakSet<Page>();
 
 /** `test.use(signedIn(signInAlice))` starts each test's page signed in, and reuses the session while it holds. */
-export function signedIn(
-  signIn: SignIn,
-): Fixtures<{ hoverAccount: { signIn: SignIn } }, object, PlaywrightTestArgs & PlaywrightTestOptions> {
+export function signedIn(signIn: SignIn): object {
   return {
     hoverAccount: { signIn },
     page: async ({ page, baseURL, hoverAccount }, use) => {
@@ -122,5 +121,5 @@ export function signedIn(
       const state = await readBrowserState(page).catch(() => undefined);
       if (state && keepsSession(session.state, state)) sessions.set(hoverAccount.signIn, session);
     },
-  };
+  } satisfies Fixtures<{ hoverAccount: { signIn: SignIn } }, object, PlaywrightTestArgs & PlaywrightTestOptions>;
 }
