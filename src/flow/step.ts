@@ -1,0 +1,80 @@
+export const VERBS = [
+  'click',
+  'dblclick',
+  'rightclick',
+  'hover',
+  'check',
+  'uncheck',
+  'fill',
+  'type',
+  'press',
+  'select',
+  'upload',
+  'drag',
+  'scroll',
+  'dialog',
+  'goto',
+  'back',
+  'reload',
+  'tab',
+  'expect',
+] as const;
+
+export const CONDITIONS = [
+  'visible',
+  'hidden',
+  'text',
+  'value',
+  'count',
+  'checked',
+  'unchecked',
+  'enabled',
+  'disabled',
+  'url',
+  'title',
+] as const;
+
+export type Verb = (typeof VERBS)[number];
+
+/** A step as an agent writes it. */
+export interface Step {
+  do: Verb;
+  on?: string;
+  in?: string;
+  to?: string;
+  value?: string;
+  is?: (typeof CONDITIONS)[number];
+}
+
+const NEEDS: Record<Verb, ('on' | 'to' | 'value')[]> = {
+  click: ['on'],
+  dblclick: ['on'],
+  rightclick: ['on'],
+  hover: ['on'],
+  check: ['on'],
+  uncheck: ['on'],
+  fill: ['on', 'value'],
+  type: ['on', 'value'],
+  press: ['value'],
+  select: ['on', 'value'],
+  upload: ['on', 'value'],
+  drag: ['on', 'to'],
+  scroll: [],
+  dialog: ['value'],
+  goto: ['value'],
+  back: [],
+  reload: [],
+  tab: ['value'],
+  expect: [],
+};
+
+/** The fields that a step needs and does not have. */
+export function missingFields(step: Step): string[] {
+  const needed = [...NEEDS[step.do]];
+  if (step.do === 'expect') {
+    const is = step.is ?? 'visible';
+    if (is !== 'url' && is !== 'title') needed.push('on');
+    if (['text', 'value', 'count', 'url', 'title'].includes(is)) needed.push('value');
+  }
+  return needed.filter((field) => step[field] === undefined);
+}

@@ -1,0 +1,129 @@
+import * as aria from 'ivya/utils';
+import { CONTROL_ROLES, type PageNode, TOGGLE_ROLES } from '../flow/page-node.ts';
+import { collapse, tidy } from '../flow/text.ts';
+import { idFor } from './ids.ts';
+import { isTicking } from './mutations.ts';
+import { listening } from './tracking.ts';
+
+export type Traits = Omit<PageNode, 'children'>;
+
+export interface Surroundings {
+  style: CSSStyleDeclaration;
+  testIdAttribute: string;
+  ariaHidden: boolean;
+  parentCursor: string;
+  holdsControls: boolean;
+  /** Its name at the last read. */
+  lastName?: string;
+}
+
+const KEPT_ATTRIBUTES =
+  /^(id|class|name|type|href|src|title|alt|placeholder|contenteditable|aria-(label|controls|owns|live)|data-.+)$/;
+const NAMED_BY_CONTENT = new Set([...CONTROL_ROLES, 'heading', 'img', 'tooltip']);
+const NAMED_TAGS = new Set(['fieldset', 'table', 'figure', 'output', 'progress', 'meter']);
+const BUTTON_INPUTS = new Set(['button', 'submit', 'reset', 'image', 'checkbox', 'radio', 'file']);
+const ICON_CLASS = /^(?:.*icon[-_].+|.+[-_]icon|(?:fa|bi|mdi|ti|pi|lucide)-(?!solid|regular|light|fw|lg|sm|\dx).+)$/i;
+const MAX_OPTIONS = 2000;
+
+const passwordFields = new WeakSet<Element>();
+
+/** Stays true after a "show password" button has made it a text field. */
+export function isPasswordField(element: Element): element is HTMLInputElement {
+  if (element instanceof HTMLInputElement && (element.type === 'password' || /-password$/.test(element.autocomplete)))
+    passwordFields.add(element);
+  return passwordFields.has(element);
+}
+
+export function isLabelDrawn(element: Element): element is HTMLInputElement {
+  return element instanceof HTMLInputElement && ['checkbox', 'radio', 'file'].includes(element.type);
+}
+
+export function describe(element: Element, around: Surroundings): Traits {
+  const node: Traits = { id: idFor(element), tag: element.localName };
+  const role = aria.getAriaRole(element);
+  if (role && !['generic', 'presentation', 'none'].includes(role)) node.role = role;
+  if (around.ariaHidden) node.ariaHidden = true;
+  if (around.style.display.startsWith('inline') || around.style.display === 'contents') node.inline = true;
+  if (isTicking(element)) node.ticking = true;
+  if (element instanceof HTMLLabelElement && element.control) node.labelOf = idFor(element.control);
+  if (element.ariaModal === 'true' || (node.tag === 'dialog' && element.matches(':modal'))) node.modal = true;
+
+  for (const name of element.getAttributeNames()) {
+    if (!KEPT_ATTRIBUTES.test(name) && name !== around.testIdAttribute) continue;
+    const value = element.getAttribute(name) ?? '';
+    if (value.length <= 300) node.attributes = { ...node.attributes, [name]: value };
+  }
+  const act = affordance(element, node, around);
+  if (act) node.act = act;
+  addName(element, node, around);
+  if (node.act && node.act !== 'scroll') addState(element, node);
+  return node;
+}
+
+function affordance(
+  element: Element,
+  node: Traits,
+  { style, parentCursor, holdsControls }: Surroundings,
+): Traits['act'] {
+  if (element instanceof HTMLInputElement) return BUTTON_INPUTS.has(element.type) ? 'click' : 'edit';
+  const editable =
+    element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
+  if (editable || node.tag === 'textarea') return 'edit';
+  if (CONTROL_ROLES.has(node.role ?? '') || node.tag === 'summary') return 'click';
+  if (node.tag === 'body' || node.tag === 'html' || node.labelOf !== undefined) return undefined;
+  if (/^(pointer|grab|move)$/.test(style.cursor) && style.cursor !== parentCursor) return 'click';
+  if (/auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 8) return 'scroll';
+  // A listener on something large is there for the things inside it.
+  if (holdsControls || parentCursor === 'pointer') return undefined;
+  const html = element as HTMLElement;
+  const invites =
+    listening.has(element) || html.onclick || html.ondblclick || element.getAttribute('draggable') === 'true';
+  if (!invites && !(html.tabIndex >= 0 && element.hasAttribute('tabindex') && !node.role)) return undefined;
+  return element.childElementCount <= 5 && (element.textContent ?? '').length <= 200 ? 'click' : undefined;
+}
+
+function addName(element: Element, node: Traits, around: Surroundings): void {
+  const labelled = element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby');
+  if (
+    node.role &&
+    (labelled || NAMED_BY_CONTENT.has(node.role) || NAMED_TAGS.has(node.tag) || node.attributes?.title)
+  ) {
+    // Behind a modal dialog a control keeps the name that it had.
+    const name = (around.ariaHidden && around.lastName) || aria.getElementAccessibleName(element, around.ariaHidden);
+    if (name) node.name = collapse(name);
+  }
+  if (labelled || (node.act && 'labels' in element && node.tag !== 'button')) {
+    const labels = labelTexts(element).map(collapse).filter(Boolean);
+    if (labels.length) node.labels = labels;
+  }
+  if (node.act !== 'click' || tidy(node.name ?? element.textContent ?? '')) return;
+  const classes = [element, ...element.querySelectorAll('[class]')].flatMap((holder) => [...holder.classList]);
+  const icon = classes.findLast((name) => ICON_CLASS.test(name));
+  if (icon) node.icon = icon;
+}
+
+function labelTexts(element: Element): string[] {
+  const references = aria.getAriaLabelledByElements(element);
+  const own = element.getAttribute('aria-label');
+  if (!references && own?.trim()) return [own];
+  return [...(references ?? (element as HTMLInputElement).labels ?? [])].map((label) => label.textContent ?? '');
+}
+
+function addState(element: Element, node: Traits): void {
+  if (aria.getAriaDisabled(element)) node.disabled = true;
+  if (element.ariaInvalid === 'true') node.invalid = true;
+  if (TOGGLE_ROLES.has(node.role ?? '')) node.checked = aria.getAriaChecked(element);
+  for (const name of ['aria-pressed', 'aria-expanded', 'aria-selected'] as const) {
+    const state = element.getAttribute(name);
+    if (state) node.states = { ...node.states, [name]: state };
+  }
+  if (element instanceof HTMLSelectElement) {
+    node.value = element.value;
+    node.options = [...element.options].slice(0, MAX_OPTIONS).map(({ label, value }) => [collapse(label), value]);
+  } else if (isPasswordField(element)) node.password = element.value ? 'filled' : 'empty';
+  else if (node.act === 'edit')
+    node.value = 'value' in element ? String(element.value) : (element as HTMLElement).innerText.trim();
+  else if (element.ariaValueNow) node.value = element.ariaValueText ?? element.ariaValueNow;
+  if (node.act === 'edit' && (element as HTMLInputElement).readOnly) node.readOnly = true;
+  if (element.matches(':user-invalid')) node.invalid = true;
+}

@@ -1,0 +1,75 @@
+import type { Activity } from '../flow/page-node.ts';
+import { isForeground, nextStep, now, tasks, whenTaskEnds } from './cause.ts';
+import { changes } from './mutations.ts';
+import { nativeFrame, nativeTimeout, traffic } from './tracking.ts';
+
+const SOON = 5000;
+const LONGEST_ANIMATION = 1000;
+// What shows for less than this is not worth a look of its own.
+const GLIMPSE_AFTER = 60;
+const MAX_RESTLESS_FRAMES = 10;
+const COSMETIC = /color|shadow|background|border|outline|fill|stroke|filter|decoration/;
+
+const postMessage = MessagePort.prototype.postMessage;
+let earlierAnimations = new Set<Animation>();
+let restlessFrames = 0;
+
+export function beginStep(): void {
+  nextStep();
+  earlierAnimations = new Set(document.getAnimations());
+  restlessFrames = 0;
+  changes.byStep = false;
+  traffic.backgroundUrls.clear();
+  traffic.downloads = 0;
+}
+
+/** Waits until what the step started has ended, there is something new to see, or the time is up. */
+export async function untilQuiet(milliseconds: number): Promise<Activity> {
+  const started = now();
+  for (;;) {
+    await nextTask();
+    if (isBusy()) {
+      if (changes.sinceRead && now() - started > GLIMPSE_AFTER) return report('changing');
+      if (now() - started > milliseconds) return report('busy');
+      await race(whenTaskEnds, 25);
+    } else if (changes.byStep && restlessFrames++ < MAX_RESTLESS_FRAMES) {
+      // Observers of size, scrolling and intersection answer a change in the next frame.
+      changes.byStep = false;
+      await race(nativeFrame, 100);
+    } else return report('quiet');
+  }
+}
+
+function report(state: Activity['state']): Activity {
+  const mayChange = now() - traffic.lastSocketUse < SOON || [...tasks].some((task) => task.due < now() + SOON);
+  return { state, mayChange, backgroundUrls: [...traffic.backgroundUrls], downloads: traffic.downloads };
+}
+
+function isBusy(): boolean {
+  for (const task of tasks) if (isForeground(task.cause) && task.waitUntil > now()) return true;
+  return document.readyState === 'loading' || document.getAnimations().some(movesContent);
+}
+
+/** Colour fades, ripples and spinners change nothing that a step could depend on. */
+function movesContent(animation: Animation): boolean {
+  if (animation.playState !== 'running' || earlierAnimations.has(animation)) return false;
+  if (animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty)) return false;
+  const { effect } = animation;
+  if (!(effect instanceof KeyframeEffect) || effect.pseudoElement || !effect.target?.textContent?.trim()) return false;
+  return Number(effect.getComputedTiming().endTime) <= LONGEST_ANIMATION;
+}
+
+function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = resolve;
+    postMessage.call(port2, null);
+  }).then(() => port1.close());
+}
+
+function race(subscribe: (listener: () => void) => unknown, limit: number): Promise<void> {
+  return new Promise((resolve) => {
+    subscribe(() => resolve());
+    nativeTimeout(resolve, limit);
+  });
+}

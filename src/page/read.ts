@@ -1,0 +1,197 @@
+import { beginAriaCaches, endAriaCaches } from 'ivya/utils';
+import { MAX_ELEMENTS, type PageNode, type Reading, type ReadRequest, type WireNode } from '../flow/page-node.ts';
+import { describe, isLabelDrawn, isPasswordField } from './describe.ts';
+import { claimIds, idFor } from './ids.ts';
+import { changes, markDirty, selfAndAncestors, watch } from './mutations.ts';
+
+interface Inherited {
+  ariaHidden: boolean;
+  cursor: string;
+  /** Something above changed in a way that may restyle this. */
+  restyled: boolean;
+}
+
+interface Entry {
+  node: PageNode;
+  /** Its own traits as JSON, to compare by. */
+  traits: string;
+  holdsControls: boolean;
+}
+
+const UNRENDERED = new Set(['script', 'style', 'noscript', 'template', 'head', 'link', 'meta']);
+const CHILDLESS = new Set(['select', 'textarea', 'iframe', 'frame', 'canvas', 'video', 'audio', 'object']);
+// In a list this long, the items that nothing touched are not looked at again.
+const LONG_LIST = 64;
+
+const entries = new WeakMap<Element, Entry>();
+const fieldStates = new Map<HTMLInputElement, string>();
+let sent = new WeakSet<PageNode>();
+let pointedAt: Element[] = [];
+let version = 0;
+let visited = 0;
+let testIdAttribute = '';
+
+export function read(request: ReadRequest): string {
+  const firstId = claimIds(request.firstId);
+  if (request.known?.firstId !== firstId || request.known.version !== version) sent = new WeakSet();
+  testIdAttribute = request.testIdAttribute;
+  visited = 0;
+  markUnobservedChanges();
+
+  beginAriaCaches();
+  let root: PageNode | undefined;
+  try {
+    root =
+      document.documentElement &&
+      visit(document.documentElement, { ariaHidden: false, cursor: '', restyled: false })?.node;
+  } finally {
+    endAriaCaches();
+  }
+  Object.assign(changes, { sinceRead: false, dirty: new WeakSet(), restyled: new WeakSet() });
+
+  const reading: Reading = {
+    firstId,
+    version: ++version,
+    root: root ? toWire(root) : { id: firstId - 1, tag: 'html', children: [] },
+    url: location.href,
+    title: document.title,
+    passwords: [...fieldStates.keys()]
+      .filter((field) => isPasswordField(field) && field.value)
+      .map((field) => field.value),
+    truncated: visited > MAX_ELEMENTS,
+  };
+  return JSON.stringify(reading);
+}
+
+const stateOf = (field: HTMLInputElement) => `${field.checked}${field.value}`;
+
+/** Values, hovering and focus change what shows without a mutation. */
+function markUnobservedChanges(): void {
+  for (const [field, state] of fieldStates)
+    if (!field.isConnected) fieldStates.delete(field);
+    else if (stateOf(field) !== state) markDirty(field);
+  const current = [...document.querySelectorAll(':hover, :focus')];
+  for (const element of [...pointedAt, ...current]) markDirty(element);
+  pointedAt = current;
+}
+
+function visit(element: Element, inherited: Inherited): Entry | undefined {
+  if (UNRENDERED.has(element.localName) || ++visited > MAX_ELEMENTS) return undefined;
+  const style = getComputedStyle(element);
+  const rendered = style.display === 'contents' || element.checkVisibility();
+  const shown = rendered && style.visibility === 'visible';
+  if (element.matches('input, select, textarea'))
+    fieldStates.set(element as HTMLInputElement, stateOf(element as HTMLInputElement));
+  const standIn = isLabelDrawn(element) ? standInFor(element, shown) : undefined;
+  const keptThoughHidden = standIn || (isLabelDrawn(element) && element.type === 'file');
+  if (!rendered && !keptThoughHidden) return undefined;
+
+  const ariaHidden = inherited.ariaHidden || element.ariaHidden === 'true';
+  const below = { ariaHidden, cursor: style.cursor, restyled: inherited.restyled || changes.restyled.has(element) };
+  const { children, holdsControls, hidesText } = visitChildren(element, below, shown);
+  if (!shown && !keptThoughHidden && children.length === 0) return undefined;
+
+  const last = entries.get(element);
+  const own = describe(element, {
+    style,
+    testIdAttribute,
+    ariaHidden: ariaHidden || !shown,
+    parentCursor: inherited.cursor,
+    holdsControls,
+    lastName: last?.node.name,
+  });
+  const { width, height } = element.getBoundingClientRect();
+  const flat = style.display !== 'contents' && (width === 0 || height === 0);
+  if (flat || !shown) own.boxless = true;
+  if (standIn) own.standIn = idFor(standIn);
+  else if (flat && children.length > 0 && clipsAway(element, style, width)) own.unseen = 'collapsed';
+  else if (style.opacity === '0' && !own.act) own.unseen = 'faded';
+  if (hidesText && (element.textContent ?? '').length <= 2000) own.fullText = squeeze(element.textContent ?? '');
+  if (/^i?frame$/.test(own.tag) || children.some((child) => typeof child !== 'string' && child.framed))
+    own.framed = true;
+
+  const traits = JSON.stringify(own);
+  const same =
+    last?.traits === traits &&
+    last.node.children.length === children.length &&
+    last.node.children.every((child, index) => child === children[index]);
+  if (same) return last;
+  const entry = { node: { ...own, children }, traits, holdsControls: holdsControls || !!own.act };
+  entries.set(element, entry);
+  return entry;
+}
+
+function visitChildren(element: Element, inherited: Inherited, showsText: boolean) {
+  const children: PageNode['children'] = [];
+  let holdsControls = false;
+  let hidesText = false;
+  const nodes = renderedChildren(element);
+  const trustsLastRead = nodes.length > LONG_LIST && !inherited.restyled;
+  for (const child of nodes) {
+    if (child instanceof Text) {
+      if (!showsText) continue;
+      const earlier = typeof children.at(-1) === 'string' ? children.pop() : '';
+      children.push(squeeze(earlier + child.data));
+    } else if (child instanceof Element) {
+      const untouched =
+        trustsLastRead && !changes.dirty.has(child) && child.checkVisibility({ visibilityProperty: true });
+      const entry = (untouched && entries.get(child)) || visit(child, inherited);
+      if (entry) children.push(entry.node);
+      else entries.delete(child);
+      holdsControls ||= !!entry?.holdsControls;
+      hidesText ||= entry
+        ? entry.node.fullText !== undefined
+        : !UNRENDERED.has(child.localName) && child.hasChildNodes();
+    }
+  }
+  return { children, holdsControls, hidesText };
+}
+
+function renderedChildren(element: Element): ArrayLike<Node> & Iterable<Node> {
+  if (CHILDLESS.has(element.localName)) return [];
+  if (element instanceof SVGSVGElement && !element.querySelector('text, a, foreignObject, [role]')) return [];
+  if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(':scope > summary');
+  if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) return element.assignedNodes();
+  if (!element.shadowRoot) return element.childNodes;
+  watch(element.shadowRoot);
+  return element.shadowRoot.childNodes;
+}
+
+/** The label that people click because the input itself is hidden, tiny or moved out of sight. */
+function standInFor(input: HTMLInputElement, shown: boolean): Element | undefined {
+  const label = [...(input.labels ?? [])].find((candidate) => candidate.checkVisibility({ visibilityProperty: true }));
+  if (!label) return undefined;
+  const box = input.getBoundingClientRect();
+  const { pointerEvents, zIndex, clip } = getComputedStyle(input);
+  const unreachable =
+    box.width < 4 ||
+    box.height < 4 ||
+    box.right + scrollX < 0 ||
+    pointerEvents === 'none' ||
+    Number(zIndex) < 0 ||
+    clip !== 'auto';
+  return !shown || unreachable ? label : undefined;
+}
+
+/** Fixed and absolute children escape a flat parent's clipping, as toasts and dialogs do. */
+function clipsAway(element: Element, style: CSSStyleDeclaration, width: number): boolean {
+  if (element === document.body || element === document.documentElement) return false;
+  if ((width === 0 ? style.overflowX : style.overflowY) === 'visible') return false;
+  return [...element.children].every((child) => !/fixed|absolute/.test(getComputedStyle(child).position));
+}
+
+function squeeze(text: string): string {
+  return text.replace(/\s{2,}|[^\S ]/g, '\n');
+}
+
+function toWire(node: PageNode): WireNode {
+  if (sent.has(node)) return node.id;
+  sent.add(node);
+  return { ...node, children: node.children.map((child) => (typeof child === 'string' ? child : toWire(child))) };
+}
+
+/** The id of the nearest element at or above this one that the last read reported. */
+export function nearestReadId(element: Element): number | undefined {
+  for (const candidate of selfAndAncestors(element)) if (entries.has(candidate)) return idFor(candidate);
+  return undefined;
+}

@@ -1,0 +1,175 @@
+import { currentCause, endTask, enter, isForeground, notePost, now, sources, startTask, type Task } from './cause.ts';
+
+const SHORT_TIMER = 1000;
+// Observables debounce with an interval; slower ones are clocks.
+const SHORT_INTERVAL = 600;
+const TIMER_SLACK = 2000;
+const READ_PATIENCE = 3000;
+const WRITE_PATIENCE = 10_000;
+const REPLY_PATIENCE = 500;
+
+export const traffic = {
+  backgroundUrls: new Set<string>(),
+  lastSocketUse: Number.NEGATIVE_INFINITY,
+  downloads: 0,
+};
+/** Elements that were given a listener for clicks. */
+export const listening = new WeakSet<EventTarget>();
+
+// biome-ignore lint/suspicious/noExplicitAny: the wrappers pass on whatever the page passed
+type Wrapper = (original: (...args: unknown[]) => any, args: any[], self: any) => unknown;
+
+/** A proxy keeps the name, length and native look that feature checks rely on. */
+function wrap(owner: object | undefined, method: string, wrapper: Wrapper): void {
+  const native = owner && Reflect.get(owner, method);
+  if (!owner || typeof native !== 'function') return;
+  const apply = (target: typeof native, self: unknown, args: unknown[]) =>
+    wrapper((...passed) => Reflect.apply(target, self, passed), args, self);
+  Reflect.set(owner, method, new Proxy(native, { apply }));
+}
+
+function follow<T>(promise: Promise<T>, task: Task): Promise<T> {
+  return promise.finally(() => {
+    enter(task.cause);
+    endTask(task);
+  });
+}
+
+function trackScheduler(start: string, cancels: string[], taskFor: (delay: number) => Task, repeating = false): void {
+  const scheduled = new Map<unknown, Task>();
+  wrap(window, start, (original, [callback, ...rest]) => {
+    if (typeof callback !== 'function') return original(callback, ...rest);
+    const delay = Number(rest[0]) || 0;
+    const task = taskFor(delay);
+    let ticks = 0;
+    const handle = original(
+      function (this: unknown, ...args: unknown[]) {
+        enter(ticks++ === 0 ? task.cause : undefined);
+        if (repeating) Object.assign(task, { waitUntil: 0, due: now() + delay });
+        else finish(handle);
+        return callback.apply(this, args);
+      },
+      ...rest,
+    );
+    scheduled.set(handle, task);
+    return handle;
+  });
+  function finish(handle: unknown) {
+    endTask(scheduled.get(handle));
+    scheduled.delete(handle);
+  }
+  for (const cancel of cancels)
+    wrap(window, cancel, (original, [handle]) => {
+      finish(handle);
+      return original(handle);
+    });
+}
+
+function trackTimers(): void {
+  const timer = (longest: number) => (delay: number) =>
+    startTask({
+      name: `timer ${Math.round(delay)}`,
+      repeats: delay >= 500 ? 1 : delay > 20 ? 3 : 25,
+      patience: delay <= longest ? delay + TIMER_SLACK : 0,
+      dueIn: delay,
+    });
+  const clears = ['clearTimeout', 'clearInterval'];
+  trackScheduler('setTimeout', clears, timer(SHORT_TIMER));
+  trackScheduler('setInterval', clears, timer(SHORT_INTERVAL), true);
+  trackScheduler('requestAnimationFrame', ['cancelAnimationFrame'], () =>
+    startTask({ name: 'frame', repeats: 30, patience: 500 }),
+  );
+  trackScheduler('requestIdleCallback', ['cancelIdleCallback'], () =>
+    startTask({ name: 'idle', repeats: 3, patience: 200 }),
+  );
+}
+
+function startRequest(method: string, address: unknown): Task {
+  const url = URL.parse(String(address), document.baseURI);
+  const reads = /^(get|head)$/i.test(method);
+  const task = startTask({
+    name: `${method} ${url?.pathname}`,
+    repeats: reads ? 2 : 5,
+    patience: reads ? READ_PATIENCE : WRITE_PATIENCE,
+  });
+  if (url && !isForeground(task.cause) && traffic.backgroundUrls.size < 200) traffic.backgroundUrls.add(url.href);
+  return task;
+}
+
+function trackRequests(): void {
+  wrap(window, 'fetch', (original, args) => {
+    const [input, init] = args;
+    const task = startRequest(init?.method ?? input?.method ?? 'GET', input instanceof Request ? input.url : input);
+    return follow(original(...args), task);
+  });
+  const opened = new WeakMap<XMLHttpRequest, [method: string, url: unknown]>();
+  wrap(XMLHttpRequest.prototype, 'open', (original, args, request) => {
+    opened.set(request, [args[0], args[1]]);
+    return original(...args);
+  });
+  wrap(XMLHttpRequest.prototype, 'send', (original, args, request: XMLHttpRequest) => {
+    const task = startRequest(...(opened.get(request) ?? ['GET', '']));
+    sources.set(request, task.cause);
+    try {
+      return original(...args);
+    } finally {
+      if (request.readyState === request.DONE) endTask(task);
+      else request.addEventListener('loadend', () => endTask(task), { once: true });
+    }
+  });
+}
+
+function trackPromises(owner: object | undefined, methods: string[], patience = READ_PATIENCE): void {
+  for (const name of methods)
+    wrap(owner, name, (original, args) => follow(original(...args), startTask({ name, repeats: 25, patience })));
+}
+
+/** Tracks calls that end with an event, on their receiver or on what they return. */
+function trackEvents(owner: object, methods: string[], endings: string[], patience: number): void {
+  for (const name of methods)
+    wrap(owner, name, (original, args, self) => {
+      const result = original(...args);
+      const source: EventTarget = result instanceof EventTarget ? result : self;
+      const task = startTask({ name, repeats: 5, patience });
+      sources.set(source, task.cause);
+      const end = () => endTask(task);
+      for (const ending of endings) source.addEventListener(ending, end, { once: true });
+      // An answer may never come.
+      nativeTimeout(end, patience);
+      return result;
+    });
+}
+
+export const nativeTimeout = setTimeout.bind(window);
+export const nativeFrame = requestAnimationFrame.bind(window);
+
+/** Wraps the ways in which a page starts work, so that a step can wait for just what it started. */
+export function trackActivity(): void {
+  trackTimers();
+  trackRequests();
+  trackPromises(Response.prototype, ['json', 'text', 'blob', 'arrayBuffer', 'formData']);
+  trackPromises(Blob.prototype, ['text', 'arrayBuffer']);
+  trackPromises(ReadableStreamDefaultReader.prototype, ['read'], 100);
+  trackPromises(window.SubtleCrypto?.prototype, ['digest', 'encrypt', 'decrypt', 'deriveKey', 'deriveBits']);
+  trackPromises(window.Clipboard?.prototype, ['writeText', 'write'], REPLY_PATIENCE);
+  trackEvents(FileReader.prototype, ['readAsText', 'readAsDataURL', 'readAsArrayBuffer'], ['loadend'], READ_PATIENCE);
+  trackEvents(IDBFactory.prototype, ['open'], ['success', 'error'], READ_PATIENCE);
+  trackEvents(IDBDatabase.prototype, ['transaction'], ['complete', 'abort'], READ_PATIENCE);
+  trackEvents(Worker.prototype, ['postMessage'], ['message'], REPLY_PATIENCE);
+  trackEvents(WebSocket.prototype, ['send'], ['message'], REPLY_PATIENCE);
+  wrap(WebSocket.prototype, 'send', (original, args) => {
+    if (isForeground(currentCause())) traffic.lastSocketUse = now();
+    return original(...args);
+  });
+  wrap(MessagePort.prototype, 'postMessage', (original, args) => {
+    notePost();
+    return original(...args);
+  });
+  wrap(EventTarget.prototype, 'addEventListener', (original, args, target) => {
+    if (target instanceof Element && /^(click|dblclick|mousedown|pointerdown)$/.test(args[0])) listening.add(target);
+    return original(...args);
+  });
+  window.navigation?.addEventListener('navigate', (event) => {
+    if (event.downloadRequest !== null) traffic.downloads++;
+  });
+}
