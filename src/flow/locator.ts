@@ -1,5 +1,5 @@
 import { type Code, code } from './code.ts';
-import { isPattern, type Phrase } from './phrase.ts';
+import { includedPart, isPattern, type Phrase } from './phrase.ts';
 
 export type TextHandle = 'text' | 'label' | 'placeholder' | 'title' | 'alt';
 
@@ -41,7 +41,7 @@ export function locatorCode(locator: Locator, tab: number): Code {
 function partCode(of: Code, part: LocatorPart, tab: number): Code {
   switch (part.by) {
     case 'role': {
-      const fields = part.name ? { name: code.phrase(part.name), ...exactly(part.name) } : {};
+      const fields = part.name ? { name: textCode(part.name), ...exactly(part.name) } : {};
       return code.call(of, 'getByRole', code.value(part.role), ...code.options(fields));
     }
     case 'testid':
@@ -61,8 +61,12 @@ function partCode(of: Code, part: LocatorPart, tab: number): Code {
     case 'position':
       return part.index === 0 ? code.call(of, 'first') : code.call(of, 'nth', code.value(part.index));
     default:
-      return code.call(of, TEXT_METHODS[part.by], code.phrase(part.text), ...code.options(exactly(part.text)));
+      return code.call(of, TEXT_METHODS[part.by], textCode(part.text), ...code.options(exactly(part.text)));
   }
+}
+
+function textCode(phrase: Phrase): Code {
+  return code.phrase(includedPart(phrase) ?? phrase);
 }
 
 // Without this, "Publish" also finds "Publish later" on the day that "Publish" is gone.
@@ -70,7 +74,7 @@ function exactly(phrase: Phrase): Record<string, Code> {
   return isPattern(phrase) ? {} : { exact: code.value(true) };
 }
 
-function cssSelector({ tag = '', className, attribute }: CssPart): string {
+export function cssSelector({ tag = '', className, attribute }: CssPart): string {
   const start = tag.replaceAll(':', '\\:') + (className ? `.${className}` : '');
   if (!attribute) return start;
   const { name, value } = attribute;

@@ -27,6 +27,23 @@ export function isPattern(phrase: Phrase): boolean {
   return phrase.some((piece) => typeof piece !== 'string' && (piece.hole === 'pattern' || piece.hole === 'rest'));
 }
 
+/** For a phrase that means "any text that includes this": the included part. */
+export function includedPart(phrase: Phrase): Phrase | undefined {
+  const inner = phrase.slice(1, -1);
+  return isRest(phrase[0]) && isRest(phrase.at(-1)) && inner.length > 0 && !isPattern(inner) ? inner : undefined;
+}
+
+function isRest(piece?: string | Hole): boolean {
+  return typeof piece === 'object' && piece.hole === 'rest';
+}
+
+/** Playwright tries a regular expression on text as it stands in the source, line breaks and indentation included. */
+export function allowingWhitespace(phrase: Phrase): Phrase {
+  if (!isPattern(phrase) || includedPart(phrase)) return phrase;
+  const edge = (piece?: string | Hole) => (isRest(piece) ? [] : [pattern('\\s*')]);
+  return [...edge(phrase[0]), ...replaceIn(phrase, / /g, () => [pattern('\\s+')]), ...edge(phrase.at(-1))];
+}
+
 export function secretsIn(phrase: Phrase): string[] {
   return phrase.flatMap((piece) => (typeof piece !== 'string' && piece.hole === 'secret' ? [piece.name] : []));
 }
@@ -74,7 +91,6 @@ export function phraseOf(text: string, { unique, secrets }: Bindings): Phrase {
 
 /** The source of the regular expression for a phrase, with `unique` in place of the token. */
 export function patternSource(phrase: Phrase, unique: string): string {
-  const isRest = (piece?: string | Hole) => typeof piece === 'object' && piece.hole === 'rest';
   const parts = phrase.map((piece) => {
     if (typeof piece === 'string') return escapeRegExp(piece);
     if (piece.hole === 'pattern') return piece.source;

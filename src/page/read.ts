@@ -1,8 +1,8 @@
 import { beginAriaCaches, endAriaCaches } from 'ivya/utils';
 import { MAX_ELEMENTS, type PageNode, type Reading, type ReadRequest, type WireNode } from '../flow/page-node.ts';
-import { describe, isLabelDrawn, isPasswordField } from './describe.ts';
 import { claimIds, idFor } from './ids.ts';
 import { changes, markDirty, selfAndAncestors, watch } from './mutations.ts';
+import { isLabelDrawn, isPasswordField, traitsOf } from './traits.ts';
 
 interface Inherited {
   ariaHidden: boolean;
@@ -36,6 +36,8 @@ export function read(request: ReadRequest): string {
   if (request.known?.firstId !== firstId || request.known.version !== version) sent = new WeakSet();
   testIdAttribute = request.testIdAttribute;
   visited = 0;
+  // A frame's first page takes over the window of its blank one, and so this script.
+  watch(document);
   markUnobservedChanges();
 
   beginAriaCaches();
@@ -92,7 +94,7 @@ function visit(element: Element, inherited: Inherited): Entry | undefined {
   if (!shown && !keptThoughHidden && children.length === 0) return undefined;
 
   const last = entries.get(element);
-  const own = describe(element, {
+  const own = traitsOf(element, {
     style,
     testIdAttribute,
     ariaHidden: ariaHidden || !shown,
@@ -149,7 +151,7 @@ function visitChildren(element: Element, inherited: Inherited, showsText: boolea
 
 function renderedChildren(element: Element): ArrayLike<Node> & Iterable<Node> {
   if (CHILDLESS.has(element.localName)) return [];
-  if (element instanceof SVGSVGElement && !element.querySelector('text, a, foreignObject, [role]')) return [];
+  if (element instanceof SVGSVGElement && element.clientWidth < 100 && !element.querySelector('text, a')) return [];
   if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(':scope > summary');
   if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) return element.assignedNodes();
   if (!element.shadowRoot) return element.childNodes;

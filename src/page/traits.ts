@@ -38,7 +38,7 @@ export function isLabelDrawn(element: Element): element is HTMLInputElement {
   return element instanceof HTMLInputElement && ['checkbox', 'radio', 'file'].includes(element.type);
 }
 
-export function describe(element: Element, around: Surroundings): Traits {
+export function traitsOf(element: Element, around: Surroundings): Traits {
   const node: Traits = { id: idFor(element), tag: element.localName };
   const role = aria.getAriaRole(element);
   if (role && !['generic', 'presentation', 'none'].includes(role)) node.role = role;
@@ -121,9 +121,13 @@ function addState(element: Element, node: Traits): void {
     node.value = element.value;
     node.options = [...element.options].slice(0, MAX_OPTIONS).map(({ label, value }) => [collapse(label), value]);
   } else if (isPasswordField(element)) node.password = element.value ? 'filled' : 'empty';
-  else if (node.act === 'edit')
-    node.value = 'value' in element ? String(element.value) : (element as HTMLElement).innerText.trim();
+  else if (node.act === 'edit') node.value = 'value' in element ? String(element.value) : editorText(element);
   else if (element.ariaValueNow) node.value = element.ariaValueText ?? element.ariaValueNow;
   if (node.act === 'edit' && (element as HTMLInputElement).readOnly) node.readOnly = true;
   if (element.matches(':user-invalid')) node.invalid = true;
+}
+
+/** With its line breaks, which `textContent` lacks. */
+function editorText({ innerText }: Element & Partial<HTMLElement>): string {
+  return innerText?.trim() ?? '';
 }

@@ -1,0 +1,143 @@
+import { isField, type PageNode } from '../../flow/page-node.ts';
+import type { Target } from '../../flow/target.ts';
+import { tidy } from '../../flow/text.ts';
+import { directText, kindOf, labelOf, matchedText, shownText } from '../tree/node-text.ts';
+import { type PageTree, walk } from '../tree/page-tree.ts';
+
+/** A target with its refs and selectors already looked up. */
+export type Wanted = Exclude<Target, { by: 'ref' }> | { by: 'ids'; ids: number[] };
+
+export interface Search {
+  tree: PageTree;
+  testIdAttribute: string;
+}
+
+const SAME_KIND: Record<string, string[]> = {
+  textbox: ['editable'],
+  dialog: ['alertdialog'],
+  cell: ['gridcell'],
+  image: ['img'],
+};
+
+/** The nodes that a target could mean, of the best quality that there is. One is an answer, several are a question. */
+export function findMatches(search: Search, on: Wanted, container?: Wanted): PageNode[] {
+  const { tree } = search;
+  if (!container) return inFront(tree, bestMatches(search, on, tree.nodes));
+  const scopes = findContainers(search, container, on);
+  return inFront(tree, bestMatches(search, on, tree.inDocumentOrder(scopes.flatMap((scope) => tree.subtreeOf(scope)))));
+}
+
+/** With `on`, a text stands for the smallest element that holds both. */
+export function findContainers(search: Search, container: Wanted, on?: Wanted): PageNode[] {
+  const { tree } = search;
+  const found = bestMatches(search, container, tree.nodes, true);
+  if (container.by !== 'text' || !on) return container.by === 'role' && !container.name ? found : tree.innermost(found);
+  const holders = new Set(
+    matchesByQuality(search, on, tree.nodes)
+      .flat()
+      .flatMap((node) => [node, ...tree.ancestorsOf(node)]),
+  );
+  return tree.innermost(
+    inFront(tree, found).flatMap((anchor) => tree.closest(anchor, (node) => holders.has(node)) ?? []),
+  );
+}
+
+function bestMatches(search: Search, wanted: Wanted, nodes: PageNode[], asContainer = false): PageNode[] {
+  const best = matchesByQuality(search, wanted, nodes, asContainer).find((matches) => matches.length > 0) ?? [];
+  return 'name' in wanted && wanted.name ? search.tree.innermost(best) : best;
+}
+
+/** Exact matches, then those that differ in case, then partial ones. */
+function matchesByQuality(
+  { tree, testIdAttribute }: Search,
+  wanted: Wanted,
+  nodes: PageNode[],
+  asContainer = false,
+): PageNode[][] {
+  if (wanted.by === 'ids') {
+    const ids = new Set(wanted.ids);
+    return [nodes.filter((node) => ids.has(node.id))];
+  }
+  const pool = wanted.by === 'role' ? nodes.filter((node) => isOfKind(node, wanted.role)) : nodes;
+  const name = tidy(wanted.name ?? '').replace(/…$/, '');
+  const lower = name.toLowerCase();
+  const qualities: PageNode[][] = [[], [], [], []];
+  for (const node of pool) {
+    const [own, held] = textsOf(node, wanted, testIdAttribute, asContainer, lower);
+    let quality = name ? -1 : 0;
+    if (own.includes(name)) quality = 0;
+    else if (held.includes(name)) quality = 1;
+    else if ([...own, ...held].some((text) => text.toLowerCase() === lower)) quality = 2;
+    else if (name && [...own, ...held].some((text) => text.toLowerCase().includes(lower))) quality = 3;
+    if (quality >= 0 && isShown(tree, node)) qualities[quality]?.push(node);
+  }
+  return qualities;
+}
+
+/** The texts that a node goes by, and those that it only holds. */
+function textsOf(
+  node: PageNode,
+  wanted: Exclude<Wanted, { by: 'ids' }>,
+  testIdAttribute: string,
+  asContainer: boolean,
+  lower: string,
+): [string[], string[]] {
+  const given = (...texts: (string | undefined)[]) => texts.filter((text) => text !== undefined).map(tidy);
+  switch (wanted.by) {
+    case 'role': {
+      if (!lower) return [[], []];
+      const own = [labelOf(node), ...(node.act === 'edit' && !labelOf(node) ? given(node.value) : [])];
+      const isControl = node.act && node.role && !asContainer;
+      if (isControl) return [own, isField(node) ? given(node.attributes?.placeholder) : [shownText(node)]];
+      const mayHold = asContainer || shownText(node).toLowerCase().includes(lower);
+      return [own, mayHold ? [shownText(node), ...[...walk(node)].flatMap(heldTexts)] : []];
+    }
+    case 'text':
+      return [node.children.length > 0 ? [shownText(node), directText(node)] : [matchedText(node)], []];
+    case 'label':
+      return [given(...(node.labels ?? [])), []];
+    case 'placeholder':
+      return [given(node.attributes?.placeholder), []];
+    case 'testid':
+      return [given(node.attributes?.[testIdAttribute]), []];
+    default:
+      return [[], []];
+  }
+}
+
+function heldTexts(node: PageNode): string[] {
+  const texts = directText(node) ? [shownText(node), directText(node)] : [];
+  if (node.name) texts.push(tidy(node.name));
+  if (node.act === 'edit' && node.value) texts.push(tidy(node.value));
+  return texts;
+}
+
+function isOfKind(node: PageNode, role: string): boolean {
+  if (node.role === role || kindOf(node) === role || SAME_KIND[role]?.includes(kindOf(node))) return true;
+  return (
+    (role === 'scrollable' && node.act === 'scroll') || (role === 'clickable' && node.act === 'click' && !node.role)
+  );
+}
+
+function isShown(tree: PageTree, node: PageNode): boolean {
+  const isEmpty =
+    node.boxless &&
+    node.standIn === undefined &&
+    node.attributes?.type !== 'file' &&
+    node.children.every((child) => typeof child === 'string');
+  return !isEmpty && !tree.closest(node, (above) => above.unseen === 'collapsed');
+}
+
+/** Narrows matches to those that a person would take to be meant, as long as any are left. */
+function inFront(tree: PageTree, matches: PageNode[]): PageNode[] {
+  const preferences = [
+    (node: PageNode) => !node.boxless || node.standIn !== undefined,
+    (node: PageNode) => !node.ariaHidden,
+    (node: PageNode) => !!tree.closest(node, (above) => above.modal),
+    (node: PageNode) => !tree.closest(node, (above) => above.unseen),
+  ];
+  return preferences.reduce(
+    (left, prefers) => (left.length > 1 && left.some(prefers) ? left.filter(prefers) : left),
+    matches,
+  );
+}

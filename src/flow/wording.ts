@@ -1,0 +1,84 @@
+import type { Action } from './action.ts';
+import type { Check } from './check.ts';
+import { cssSelector, type Locator, type LocatorPart } from './locator.ts';
+import { type Phrase, showPhrase } from './phrase.ts';
+import { clip, tidy } from './text.ts';
+
+function quoted(phrase: Phrase = [], length = 60): string {
+  return `"${clip(tidy(showPhrase(phrase)), length)}"`;
+}
+
+/** A name or key, without the marks of the counters and glyphs around it. */
+function named(phrase: Phrase): string {
+  return quoted([showPhrase(phrase).replace(/^…|…$/g, '')]);
+}
+
+function describePart(part: LocatorPart, spell: typeof named): string | undefined {
+  if (part.by === 'role') return part.name ? spell(part.name) : `the ${part.role}`;
+  if (part.by === 'testid') return quoted([part.id]);
+  if (part.by === 'css') return cssSelector(part);
+  if (part.by === 'having') return describeLocator(part.inner);
+  return 'text' in part ? spell(part.text) : undefined;
+}
+
+/** A locator in a few words: what it finds, and in what. */
+export function describeLocator(locator: Locator, spell = named): string {
+  const names: string[] = [];
+  for (const part of locator.slice(locator.findLastIndex(({ by }) => by === 'frame') + 1)) {
+    const name = describePart(part, spell);
+    if (part.by === 'having' || part.by === 'containing') names.pop();
+    if (name) names.push(name);
+  }
+  return names.slice(-2).reverse().join(' in ');
+}
+
+const TITLES: Record<Action['do'], (on: string, value: string, to: string) => string> = {
+  click: (on) => `Click ${on}`,
+  dblclick: (on) => `Double-click ${on}`,
+  rightclick: (on) => `Right-click ${on}`,
+  hover: (on) => `Hover over ${on}`,
+  check: (on) => `Check ${on}`,
+  uncheck: (on) => `Uncheck ${on}`,
+  fill: (on) => `Fill in ${on}`,
+  type: (on) => `Type into ${on}`,
+  press: (on, value) => `Press ${value}${on && ` in ${on}`}`,
+  select: (on, value) => `Select "${value}" in ${on}`,
+  upload: (_, value) => `Upload ${value}`,
+  chooseFile: (on, value) => `Upload ${value} with ${on}`,
+  drag: (on, _, to) => `Drag ${on} onto ${to}`,
+  scroll: (on, _, to) => `Scroll${on && ` ${on}`} ${to ? `to ${to}` : 'down'}`,
+  goto: (_, value) => `Open ${value}`,
+  back: () => 'Go back',
+  reload: () => 'Reload',
+  tab: () => 'Switch tabs',
+};
+
+export function describeAction(action: Action): string {
+  const value = clip(showPhrase(action.value ?? []), 80);
+  return TITLES[action.do](describeLocator(action.on ?? []), value, describeLocator(action.to ?? []));
+}
+
+export function describeCheck(check: Check): string {
+  const subject = describeLocator(check.on ?? [], (phrase) => quoted(phrase, 100));
+  const value = quoted(check.value, 100);
+  switch (check.is) {
+    case 'url':
+      return `the URL is ${value}`;
+    case 'title':
+      return `the title is ${value}`;
+    case 'text':
+      return `${subject} reads ${value}`;
+    case 'contains':
+      return `${subject} holds ${value}`;
+    case 'value':
+      return `${subject} has the value ${value}`;
+    case 'count':
+      return `${subject} matches ${check.count}`;
+    case 'order':
+      return `the order is ${check.values?.map((item) => quoted(item, 30)).join(', ')}`;
+    case 'attribute':
+      return `${subject} has ${check.attribute}=${value}`;
+    default:
+      return `${subject} is ${check.is}`;
+  }
+}
