@@ -16,6 +16,8 @@ export type LocatorPart =
   | { by: TextHandle; text: Phrase }
   | { by: 'testid'; id: string }
   | CssPart
+  /** A selector as an agent wrote it, which only the live page can resolve. */
+  | { by: 'selector'; css: string }
   /** Keeps the elements that hold a match for another locator. */
   | { by: 'having'; inner: Locator }
   /** Keeps the elements whose text includes a phrase. */
@@ -48,6 +50,8 @@ function partCode(of: Code, part: LocatorPart, tab: number): Code {
       return code.call(of, 'getByTestId', code.value(part.id));
     case 'css':
       return code.call(of, 'locator', code.value(cssSelector(part)));
+    case 'selector':
+      return code.call(of, 'locator', code.value(part.css));
     case 'having':
       return code.call(of, 'filter', ...code.options({ has: locatorCode(part.inner, tab) }));
     case 'containing':

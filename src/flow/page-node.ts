@@ -77,6 +77,8 @@ export interface Activity {
   /** Requests of polls, which are not the step's doing. */
   backgroundUrls: string[];
   downloads: number;
+  /** The step waited out a timer long enough for a spec to outrun, such as a debounce. */
+  delayed: boolean;
 }
 
 /** Why a pointer action on an element may need care. */

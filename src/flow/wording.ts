@@ -17,6 +17,7 @@ function describePart(part: LocatorPart, spell: typeof named): string | undefine
   if (part.by === 'role') return part.name ? spell(part.name) : `the ${part.role}`;
   if (part.by === 'testid') return quoted([part.id]);
   if (part.by === 'css') return cssSelector(part);
+  if (part.by === 'selector') return part.css;
   if (part.by === 'having') return describeLocator(part.inner);
   return 'text' in part ? spell(part.text) : undefined;
 }

@@ -21,6 +21,7 @@ export function beginStep(): void {
   changes.byStep = false;
   traffic.backgroundUrls.clear();
   traffic.downloads = 0;
+  traffic.delayed = false;
 }
 
 /** Waits until what the step started has ended, there is something new to see, or the time is up. */
@@ -42,7 +43,13 @@ export async function untilQuiet(milliseconds: number): Promise<Activity> {
 
 function report(state: Activity['state']): Activity {
   const mayChange = now() - traffic.lastSocketUse < SOON || [...tasks].some((task) => task.due < now() + SOON);
-  return { state, mayChange, backgroundUrls: [...traffic.backgroundUrls], downloads: traffic.downloads };
+  return {
+    state,
+    mayChange,
+    backgroundUrls: [...traffic.backgroundUrls],
+    downloads: traffic.downloads,
+    delayed: traffic.delayed,
+  };
 }
 
 function isBusy(): boolean {

@@ -12,6 +12,7 @@ export const traffic = {
   backgroundUrls: new Set<string>(),
   lastSocketUse: Number.NEGATIVE_INFINITY,
   downloads: 0,
+  delayed: false,
 };
 /** Elements that were given a listener for clicks. */
 export const listening = new WeakSet<EventTarget>();
@@ -44,6 +45,7 @@ function trackScheduler(start: string, cancels: string[], taskFor: (delay: numbe
     let ticks = 0;
     const handle = original(
       function (this: unknown, ...args: unknown[]) {
+        traffic.delayed ||= ticks === 0 && delay >= 100 && isForeground(task.cause) && task.waitUntil > now();
         enter(ticks++ === 0 ? task.cause : undefined);
         if (repeating) Object.assign(task, { waitUntil: 0, due: now() + delay });
         else finish(handle);

@@ -121,13 +121,14 @@ function addState(element: Element, node: Traits): void {
     node.value = element.value;
     node.options = [...element.options].slice(0, MAX_OPTIONS).map(({ label, value }) => [collapse(label), value]);
   } else if (isPasswordField(element)) node.password = element.value ? 'filled' : 'empty';
-  else if (node.act === 'edit') node.value = 'value' in element ? String(element.value) : editorText(element);
+  else if (node.act === 'edit')
+    node.value = 'value' in element ? String(element.value) : editorText(element as HTMLElement);
   else if (element.ariaValueNow) node.value = element.ariaValueText ?? element.ariaValueNow;
   if (node.act === 'edit' && (element as HTMLInputElement).readOnly) node.readOnly = true;
   if (element.matches(':user-invalid')) node.invalid = true;
 }
 
-/** With its line breaks, which `textContent` lacks. */
-function editorText({ innerText }: Element & Partial<HTMLElement>): string {
-  return innerText?.trim() ?? '';
+function editorText(editor: HTMLElement): string {
+  // biome-ignore lint/performance/useDomNodeTextContent: textContent lacks the line breaks
+  return editor.innerText.trim();
 }

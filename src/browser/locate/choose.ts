@@ -22,8 +22,8 @@ const CAPTION_REACH = 3;
 
 export interface Choice {
   handles?: Handles;
-  /** The item to look in first, where the caller knows better than the default. */
-  item?: PageNode;
+  /** The item to look in first, or `null` for none, where the caller knows better than the default. */
+  item?: PageNode | null;
 }
 
 /** Every locator that finds just this node in the tree, best first. Made lazily, since the first is usually taken. */
@@ -75,7 +75,7 @@ function* candidatesFor(node: PageNode, setting: Framed, choice: Choice): Genera
   const within = function* (scopes: Iterable<Locator>, handles: Locator[]) {
     if (handles.length > 0) for (const scope of scopes) for (const handle of handles) yield [...scope, ...handle];
   };
-  const item = choice.item ?? owningItem(node, setting);
+  const item = choice.item === undefined ? owningItem(node, setting) : choice.item;
   if (item) yield* within(scopesFor(item, node, setting), [...telling, ...vague.slice(0, 1), ...spare, ...vague]);
   if (!choice.handles && hasItemRole(node)) yield* scopesFor(node, undefined, setting);
   yield* telling;

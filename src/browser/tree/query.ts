@@ -55,6 +55,8 @@ function stageFor(tree: PageTree, part: LocatorPart, run: Run): (nodes: PageNode
       return (nodes) =>
         nodes.filter((node) => includes?.(matchedText(node)) ?? (matcher as RegExp).test(sourceText(node)));
     }
+    case 'selector':
+      return () => [];
     case 'parent':
       return (nodes) => tree.inDocumentOrder(nodes.flatMap((node) => tree.parentOf(node) ?? []));
     case 'visible':
@@ -85,7 +87,10 @@ function stageFor(tree: PageTree, part: LocatorPart, run: Run): (nodes: PageNode
 }
 
 function testFor(
-  part: Exclude<LocatorPart, { by: 'having' | 'containing' | 'parent' | 'visible' | 'frame' | 'position' }>,
+  part: Exclude<
+    LocatorPart,
+    { by: 'selector' | 'having' | 'containing' | 'parent' | 'visible' | 'frame' | 'position' }
+  >,
   run: Run,
 ): Test {
   if (part.by === 'css') return (node) => matchesCss(node, part);

@@ -35,7 +35,7 @@ export function printNode(node: PageNode, style: Style, { asHead = false, withRe
   if (ref) words.push(`[${ref}]`);
   if (!label && node.icon) words.push(`(${shown(node.icon, style, 40)})`);
   words.push(...statesOf(node));
-  const value = unnamedEditor ? undefined : valueOf(node);
+  const value = unnamedEditor ? undefined : shownValue(node);
   if (value) words.push(`= ${JSON.stringify(shown(value, style))}`);
   if (node.options) {
     const labels = node.options.slice(0, Math.min(style.repeats, 12)).map(([option]) => shown(option, style, 40));
@@ -60,7 +60,7 @@ function statesOf(node: PageNode): string[] {
   return states.filter((state) => typeof state === 'string');
 }
 
-function valueOf(node: PageNode): string | undefined {
+function shownValue(node: PageNode): string | undefined {
   if (node.options) return node.options.find(([, value]) => value === node.value)?.[0];
   return node.value ?? (isField(node) && !node.password ? shownText(node) : undefined);
 }

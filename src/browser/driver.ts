@@ -1,0 +1,217 @@
+import { join } from 'node:path';
+import type { Dialog, Locator as LiveLocator, Page } from 'playwright-core';
+import { type Action, actionCode, type DialogAnswer, revealCode } from '../flow/action.ts';
+import { type Code, code, evaluate } from '../flow/code.ts';
+import { type Locator, locatorCode } from '../flow/locator.ts';
+import { fill } from '../flow/phrase.ts';
+import { HoverError } from '../project/errors.ts';
+import { readPlaywrightSettings } from '../project/playwright-config.ts';
+import type { Project } from '../project/project.ts';
+import { readSecrets } from '../project/secrets.ts';
+import { drag, scrollDown, scrollUntil } from '../support/actions.ts';
+import { DialogOpen, playwrightReason } from './errors.ts';
+import type { BrowserHost } from './host.ts';
+import type { Happenings } from './journal.ts';
+import { askAgent } from './mirror.ts';
+import { activityIn, type Settled, settle } from './settle.ts';
+import type { Tab } from './tab.ts';
+import { Tabs } from './tabs.ts';
+import type { PageTree } from './tree/page-tree.ts';
+import type { Run } from './tree/query.ts';
+
+/** What came of an action. */
+export interface Outcome extends Happenings, Settled {
+  before: PageTree;
+  after: PageTree;
+  /** The tab that was current afterwards. */
+  tab: number;
+  /** On the clock of `performance.now()`. */
+  endedAt: number;
+}
+
+const ACTION_TIMEOUT = 10_000;
+
+/** Runs actions in one browser context, for the agent and for a replay alike. */
+export class Driver {
+  readonly project: Project;
+  readonly tabs: Tabs;
+  readonly run: Run;
+  /** The current tab when it was last read. */
+  tree!: PageTree;
+  #inProgress?: { before: PageTree; tab: Tab; work: Promise<unknown> };
+
+  private constructor(project: Project, tabs: Tabs, run: Run) {
+    this.project = project;
+    this.tabs = tabs;
+    this.run = run;
+  }
+
+  static async open(host: BrowserHost, project: Project, baseURL: string, unique = newToken()): Promise<Driver> {
+    const context = await host.newContext(project, baseURL);
+    context.setDefaultTimeout(ACTION_TIMEOUT);
+    context.setDefaultNavigationTimeout(25_000);
+    const { testIdAttribute } = await readPlaywrightSettings(project);
+    const tabs = new Tabs(context, testIdAttribute);
+    await context.newPage();
+    await tabs.current.ready;
+    const driver = new Driver(project, tabs, {
+      baseURL,
+      testIdAttribute,
+      bindings: { unique, secrets: readSecrets(project) },
+    });
+    await driver.look();
+    return driver;
+  }
+
+  async close(): Promise<void> {
+    await this.tabs.context.close().catch(() => {});
+  }
+
+  /** Runs a sign-in, which is no part of the flow, and waits for what it started. */
+  async signIn(signIn: (page: Page) => Promise<void>): Promise<void> {
+    const tab = this.tabs.current;
+    // The sign-in answers its own dialogs.
+    this.tabs.autoAnswer = () => true;
+    await this.tabs.attend(signIn(tab.page));
+    await settle(this.tabs, tab);
+    // Its popups are not the flow's, whose own are numbered from 1.
+    for (const popup of this.tabs.all.splice(1)) await popup.page.close();
+    this.tabs.journal.takeUnreported();
+  }
+
+  async look(): Promise<PageTree> {
+    this.tree = await this.tabs.read();
+    return this.tree;
+  }
+
+  /** Tries `find` on the page, and again for a while if something that no step started may still change it. */
+  async eventually<T>(
+    find: () => T | undefined | Promise<T | undefined>,
+    milliseconds: number,
+  ): Promise<T | undefined> {
+    const deadline = performance.now() + milliseconds;
+    for (let found = await find(); ; found = await find()) {
+      if (found !== undefined || performance.now() > deadline) return found;
+      const { tree } = this;
+      const mayChange = (await this.tabs.attend(activityIn(this.tabs.current))).some((activity) => activity.mayChange);
+      if ((await this.look()) !== tree) continue;
+      if (!mayChange) return undefined;
+      await this.tabs.attend(new Promise((resolve) => setTimeout(resolve, 40)));
+    }
+  }
+
+  locate(locator: Locator, tab = this.tabs.current.index): LiveLocator {
+    return this.#evaluate(locatorCode(locator, tab)) as LiveLocator;
+  }
+
+  /** Does an action and waits for the page. If that opens a dialog, it returns at once and `answer` goes on. */
+  async act(action: Action, afterwards?: () => Promise<unknown>): Promise<Outcome> {
+    const tab = this.tabs.all[action.tab];
+    if (!tab?.isOpen) throw new HoverError('The tab that this step belongs to is not open.');
+    this.tabs.current = tab;
+    const answers = [...(action.answers ?? [])];
+    this.tabs.autoAnswer = (dialog) => {
+      const answer = answers.shift();
+      if (answer !== undefined) void this.#answer(dialog, answer);
+      return answer !== undefined;
+    };
+    await this.tabs.attend(tab.mirror.askFrames((frame) => askAgent(frame, 'beginStep')).catch(() => {}));
+    this.tabs.waits.clear();
+    this.tabs.journal.beginStep();
+    const work = this.#perform(action, tab).then(afterwards);
+    this.#inProgress = { before: this.tree, tab, work };
+    return this.#finish(this.#inProgress);
+  }
+
+  /** Answers the open dialog. The outcome is that of the action that opened it, dialog and all. */
+  async answer(answer: DialogAnswer): Promise<Outcome> {
+    const tab = this.tabs.withDialog;
+    if (!tab?.dialog)
+      throw new HoverError('No native dialog is open. For a dialog that the page draws, click its buttons.');
+    const { dialog } = tab;
+    tab.dialog = undefined;
+    await this.#answer(dialog, answer);
+    const { before = this.tree, work } = this.#inProgress ?? {};
+    // The action may have timed out while the dialog was open, after it had its effect.
+    return this.#finish({ before, tab, work: Promise.resolve(work).catch(() => {}) });
+  }
+
+  async #answer(dialog: Dialog, answer: DialogAnswer): Promise<void> {
+    const text = typeof answer === 'boolean' ? dialog.defaultValue() : fill(answer, this.run.bindings);
+    await (answer === false ? dialog.dismiss() : dialog.accept(text)).catch(() => {});
+  }
+
+  async #finish({ before, tab, work }: { before: PageTree; tab: Tab; work: Promise<unknown> }): Promise<Outcome> {
+    let settled: Settled = { glimpses: [], restless: false, delayed: false, backgroundUrls: new Set() };
+    try {
+      await this.tabs.attend(work);
+      settled = await settle(this.tabs, tab);
+      await this.look();
+    } catch (error) {
+      if (!(error instanceof DialogOpen)) throw error;
+    }
+    const happenings = structuredClone({ ...this.tabs.journal.step });
+    return {
+      ...happenings,
+      ...settled,
+      before,
+      after: this.tree,
+      tab: this.tabs.current.index,
+      endedAt: performance.now(),
+    };
+  }
+
+  async #perform(action: Action, tab: Tab): Promise<void> {
+    const { signal } = this.tabs;
+    const reveal = revealCode(action);
+    try {
+      if (reveal) await this.#evaluate(reveal);
+      const chooser =
+        action.do === 'chooseFile' && tab.page.waitForEvent('filechooser', { timeout: 2500 }).catch(() => undefined);
+      await this.#evaluate(actionCode(action, signal ? { signal: code.value(signal) } : {}));
+      if (chooser === false) return;
+      const opened = await chooser;
+      if (!opened)
+        throw new HoverError(
+          'It was clicked, and no file chooser opened. Name the file input, or the control that opens the chooser.',
+        );
+      await opened.setFiles(this.#evaluate(code.helper('projectFile', code.phrase(action.value ?? []))) as string);
+    } catch (error) {
+      if (error instanceof HoverError) throw error;
+      // A popup may close itself before Playwright has seen the click through, and an address may be a file.
+      const closedItself = tab.page.isClosed() && this.tabs.open.length > 0;
+      if (!closedItself && !/Download is starting/.test(playwrightReason(error)))
+        throw new HoverError(explain(error, action), { cause: error });
+    }
+  }
+
+  #evaluate(expression: Code): unknown {
+    return evaluate(expression, {
+      bindings: this.run.bindings,
+      tab: (index) => this.tabs.all[index]?.page,
+      helpers: { drag, scrollDown, scrollUntil, projectFile: (path: string) => join(this.project.root, path) },
+    });
+  }
+}
+
+function newToken(): string {
+  return Math.random().toString(36).slice(2, 10).padEnd(8, '0');
+}
+
+function explain(error: unknown, action: Action): string {
+  const reason = playwrightReason(error);
+  const [, problem, url] = /net::(ERR_\w+) at (\S+?)\.?$/.exec(reason) ?? [];
+  if (problem?.startsWith('ERR_CERT'))
+    return `The certificate of ${url} is not trusted (${problem}). Set ignoreHTTPSErrors in the Playwright config.`;
+  if (problem) return `Nothing answers at ${url} (${problem}). Start the app, or set HOVER_TARGET to where it runs.`;
+  if (/Malformed value/.test(reason))
+    return 'The field does not take that value. Write a date as 2027-01-31, a time as 13:45, and a range within its limits.';
+  if (/Unknown key/.test(reason))
+    return `${reason} Name a key as in Enter, Escape, ArrowDown or Control+K; to enter text, use type.`;
+  if (!reason.startsWith('Timeout')) return reason;
+  if (!action.on) return `The page did not finish loading. ${reason} Check the app's log.`;
+  const waitedFor = String(error)
+    .match(/element is (not \w+|outside of the viewport)|intercepts pointer events/g)
+    ?.at(-1);
+  return `The element did not become ready${waitedFor ? ` (${waitedFor})` : ''}. ${reason} Look at the page with browser_screenshot.`;
+}

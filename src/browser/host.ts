@@ -1,0 +1,81 @@
+import { readFile } from 'node:fs/promises';
+import type { Browser, BrowserContext } from 'playwright-core';
+import { findBrowser, sandboxWanted } from '../project/browser-path.ts';
+import { HoverError, messageOf } from '../project/errors.ts';
+import { readPlaywrightSettings } from '../project/playwright-config.ts';
+import type { Project } from '../project/project.ts';
+import { shippedFile } from '../project/shipped.ts';
+import { playwrightReason } from './errors.ts';
+
+/** The one browser of a process. It starts when first needed, and again after a crash. */
+export class BrowserHost {
+  #browser?: Promise<Browser>;
+
+  /** A clean context, set up as the project's specs will be. */
+  async newContext(project: Project, baseURL: string): Promise<BrowserContext> {
+    const [{ browser, playwright }, settings, content] = await Promise.all([
+      this.start(project),
+      readPlaywrightSettings(project),
+      readFile(shippedFile('page.iife.js'), 'utf8'),
+    ]);
+    playwright.selectors.setTestIdAttribute(settings.testIdAttribute);
+    // Playwright's runner defaults to this locale; its library takes the machine's.
+    const context = await browser.newContext({ locale: 'en-US', ...settings.context, baseURL });
+    await context.addInitScript({ content });
+    return context;
+  }
+
+  async start(project: Project) {
+    const playwright = await import('playwright-core');
+    this.#browser ??= launch(playwright, project).then(
+      (browser) => browser.on('disconnected', () => this.#forget()),
+      (error) => {
+        this.#forget();
+        throw error;
+      },
+    );
+    return { playwright, browser: await this.#browser };
+  }
+
+  async close(): Promise<void> {
+    await this.#browser?.then((browser) => browser.close()).catch(() => {});
+  }
+
+  #forget(): void {
+    this.#browser = undefined;
+  }
+}
+
+function isHeadless(): boolean {
+  const { HOVER_HEADLESS, DISPLAY, WAYLAND_DISPLAY, CI } = process.env;
+  if (HOVER_HEADLESS) return !/^(0|false|no)$/i.test(HOVER_HEADLESS.trim());
+  return process.platform === 'linux' ? !DISPLAY && !WAYLAND_DISPLAY : !!CI;
+}
+
+/** Playwright talks to it over a pipe, so it exits when this process does, however that ends. */
+async function launch({ chromium }: typeof import('playwright-core'), project: Project): Promise<Browser> {
+  const executablePath = findBrowser();
+  const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
+  try {
+    const chromiumSandbox = sandboxWanted(project);
+    return await chromium.launch({
+      executablePath,
+      headless: isHeadless(),
+      chromiumSandbox,
+      timeout: 30_000,
+      ...signals,
+    });
+  } catch (error) {
+    throw new HoverError(launchAdvice(error, executablePath), { cause: error });
+  }
+}
+
+function launchAdvice(error: unknown, executable: string | undefined): string {
+  const text = messageOf(error);
+  if (/Executable doesn't exist/.test(text))
+    return 'No browser was found. Install Chrome, Chromium or Edge, run `npx playwright install chromium`, or set HOVER_BROWSER to an executable.';
+  if (/No usable sandbox|sandboxing failed/i.test(text))
+    return 'The browser cannot start its sandbox on this machine. Allow user namespaces, or set `sandbox: false` in hover.config.ts.';
+  if (/XServer|X server|DISPLAY/.test(text)) return 'The browser found no display. Set HOVER_HEADLESS=1.';
+  return `${executable ?? 'The browser'} did not start: ${playwrightReason(error)} Run \`hover doctor\`, or set HOVER_BROWSER to another browser.`;
+}

@@ -1,0 +1,133 @@
+import type { Action } from '../../flow/action.ts';
+import { usesPosition } from '../../flow/locator.ts';
+import type { PageNode } from '../../flow/page-node.ts';
+import { HoverError } from '../../project/errors.ts';
+import { PageError } from '../errors.ts';
+import { type Confirmed, confirmLocator } from '../live.ts';
+import { handlesOf } from '../locate/handles.ts';
+import { keysOf } from '../locate/keys.ts';
+import { findContainers } from '../locate/match.ts';
+import type { Session } from '../session.ts';
+import { hasItemRole } from '../tree/items.ts';
+import { isDialog, shownText } from '../tree/node-text.ts';
+import { outline } from '../view/outline.ts';
+import { fitted } from '../view/snapshot.ts';
+import { containerText, findOne, listed, matchesOf, type Naming, nameOf, searchIn, wantedBy } from './find.ts';
+
+/** An element that is ready to be acted on, and how the spec will find it. */
+export interface Aim extends Pick<Action, 'tab' | 'reveal'> {
+  on: NonNullable<Action['on']>;
+  node: PageNode;
+}
+
+interface Aiming {
+  /** The pointer has to reach it. */
+  pointing?: boolean;
+  mayBeDisabled?: boolean;
+  /** From the element that was named to the one to act on. */
+  retarget?(node: PageNode): PageNode;
+}
+
+const ATTEMPTS = 3;
+
+export async function aim(session: Session, naming: Naming, aiming: Aiming = {}): Promise<Aim> {
+  const hovered = await hoverToReveal(session, naming);
+  for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+    const named = await findOne(session, naming);
+    const found = await aimAt(session, aiming.retarget?.(named) ?? named, aiming, containerText(session, naming));
+    if (found) return { ...found, reveal: hovered ?? found.reveal };
+    await session.driver.look();
+  }
+  throw new HoverError(
+    `${nameOf(naming)} keeps being drawn anew, or Playwright cannot reach it. Try again, or name an element inside or around it.`,
+  );
+}
+
+/** Gives `undefined` when the element has left the page since it was read. */
+export async function aimAt(
+  session: Session,
+  node: PageNode,
+  { pointing, mayBeDisabled }: Aiming,
+  named = '',
+): Promise<Aim | undefined> {
+  const { driver } = session;
+  const isEnabled = () =>
+    !driver.tree.closest(node, ({ id, act }) => act && driver.tree.get(id)?.disabled) || undefined;
+  if (!mayBeDisabled && !(await driver.eventually(isEnabled, 2500)))
+    throw new PageError(
+      'It is disabled. Do first what enables it, such as filling in the required fields.',
+      listed(session, [node]),
+    );
+  const current = driver.tree.get(node.id);
+  const setting = session.setting(named);
+  const found = current && (await confirmLocator(driver, current, setting, { pointing }));
+  if (!found) return undefined;
+  if (found.coveredBy !== undefined) await assertReachable(session, found);
+  if (usesPosition(found.locator))
+    session.notes.push(
+      'One element could only be found by its position, which breaks when the page is reordered. A label or test id in the app would fix that.',
+    );
+
+  const revealer = session.actions.at(-1)?.action.do === 'hover' ? undefined : driver.tree.get(found.revealedBy);
+  const reveal =
+    revealer && revealer.tag !== 'body' && revealer.tag !== 'html'
+      ? await confirmLocator(driver, revealer, setting)
+      : undefined;
+  return { node: current, on: found.locator, tab: driver.tabs.current.index, reveal: reveal?.locator };
+}
+
+/** A sticky header may cover an element only until Playwright scrolls, so a trial click has the last word. */
+async function assertReachable(session: Session, { locator, coveredBy }: Confirmed): Promise<void> {
+  const { driver } = session;
+  const trial = driver.locate(locator).hover({ trial: true, timeout: 1000 });
+  if (
+    await driver.tabs.attend(
+      trial.then(
+        () => true,
+        () => false,
+      ),
+    )
+  )
+    return;
+  const { tree } = driver;
+  const hit = tree.get(coveredBy);
+  const dialog =
+    hit && (tree.closest(hit, isDialog) ?? tree.nodes.findLast((node) => isDialog(node) && !node.ariaHidden));
+  const cover = dialog ?? (hit && tree.closest(hit, (node) => shownText(node) || node.act));
+  const lines =
+    cover && cover.tag !== 'body' && tree.subtreeOf(cover).length < tree.nodes.length / 1.2
+      ? fitted(outline(tree, cover), session, 300).lines
+      : [];
+  const blank = `<${hit?.tag} class=${JSON.stringify(hit?.attributes?.class ?? '')}>`;
+  throw new PageError(
+    'It is covered by what is shown below, so nothing was clicked. Close that first, with its own button or Escape.',
+    lines.length > 0 ? lines : [blank],
+  );
+}
+
+/** A row's controls may show only under the pointer, so the row is hovered before they are given up on. */
+async function hoverToReveal(session: Session, naming: Naming): Promise<Action['reveal']> {
+  if (naming.in === undefined || (await matchesOf(session, naming)).length > 0) return undefined;
+  const [container, rival] = findContainers(searchIn(session), await wantedBy(session, naming.in));
+  const { driver } = session;
+  const found =
+    container &&
+    !rival &&
+    (await confirmLocator(driver, container, session.setting(containerText(session, naming)), { pointing: true }));
+  if (!found || found.coveredBy !== undefined) return undefined;
+  await driver.act({ do: 'hover', tab: driver.tabs.current.index, on: found.locator });
+  return (await matchesOf(session, naming)).length > 0 ? found.locator : undefined;
+}
+
+/** What to put the pointer on: the label that draws a control, or the title of a card that has no role. */
+export function pointerTarget(session: Session, node: PageNode): PageNode {
+  const setting = session.setting();
+  const { tree, run } = setting;
+  const drawn = tree.get(node.standIn);
+  const target = drawn ?? node;
+  if (handlesOf(target, run).telling.length > 0 || (!drawn && (node.role || hasItemRole(node) || node.act !== 'click')))
+    return target;
+  const isPlain = ({ node: key }: { node: PageNode }) =>
+    tree.closest(key, (above) => above === target || above.act) === target;
+  return keysOf(target, setting).find(isPlain)?.node ?? target;
+}

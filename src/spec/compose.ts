@@ -1,0 +1,124 @@
+import type { Driver } from '../browser/driver.ts';
+import { PageError } from '../browser/errors.ts';
+import { holdsLive } from '../browser/live.ts';
+import { isAction, type RecordedAction, type RecordedStep, type Recording } from '../browser/recording.ts';
+import { holdsIn, type Run } from '../browser/tree/query.ts';
+import type { Check } from '../flow/check.ts';
+import { HoverError } from '../project/errors.ts';
+import { divergence, inferAssertions, type Place } from './infer/assertions.ts';
+import { Comparison, Evidence, type History } from './infer/evidence.ts';
+import { inCleanContext, replayAction, replayCheck, type Stage } from './replay.ts';
+import type { ScriptStep } from './script.ts';
+
+/** The steps of a recording that are to be saved, each with its number there. */
+export interface Flow extends Omit<Recording, 'steps'> {
+  steps: { number: number; step: RecordedStep }[];
+  /** Every value that a password field has held. */
+  passwords: ReadonlySet<string>;
+}
+
+export interface Composition {
+  script: ScriptStep[];
+  /** Where the replay stopped. From there on, the script rests on the recording alone. */
+  stop?: { number: number; error: HoverError };
+}
+
+/** Works out a script from the recording alone, for a target on which nothing may be repeated. */
+export async function composeUnreplayed(flow: Flow, done: ScriptStep[] = []): Promise<ScriptStep[]> {
+  const script = [...done];
+  for (const [index, { number, step }] of flow.steps.entries()) {
+    if (index < done.length) continue;
+    const evidence = isAction(step) && new Evidence(historyUpTo(flow, index));
+    script.push(
+      evidence
+        ? {
+            number,
+            ...(await inferAssertions(new Comparison(evidence, evidence, flow.passwords), placeOf(flow, index))),
+          }
+        : stated(number, step),
+    );
+  }
+  return withPresenceFirst(flow, script);
+}
+
+/** Replays the flow in a clean context, and asserts what both runs show. */
+export async function compose(stage: Stage, recorded: Flow, { dropped }: { dropped: boolean }): Promise<Composition> {
+  let flow = recorded;
+  const script: ScriptStep[] = [];
+  let number = flow.steps[0]?.number ?? 1;
+  let started = false;
+
+  async function replay(driver: Driver, onAction?: (history: History, index: number) => Promise<void>): Promise<Flow> {
+    started = true;
+    const steps: Flow['steps'] = [];
+    for (const [index, entry] of flow.steps.entries()) {
+      ({ number } = entry);
+      const step = isAction(entry.step) ? await replayAction(driver, entry.step, flow) : entry.step;
+      steps.push({ number, step });
+      if (isAction(step)) await onAction?.(historyUpTo({ steps, run: driver.run }, index), index);
+      else await replayCheck(driver, step.check);
+      if (onAction && !isAction(step)) script.push(stated(number, step));
+    }
+    return { ...flow, steps, run: driver.run };
+  }
+
+  async function infer(driver: Driver, history: History, index: number): Promise<void> {
+    const comparison = new Comparison(new Evidence(history), new Evidence(historyUpTo(flow, index)), flow.passwords);
+    const place = { ...placeOf(flow, index), confirm: (check: Check) => holdsLive(driver, check) };
+    // Where the agent has said what should follow, that decides.
+    const difference = place.stated.length === 0 && divergence(comparison);
+    if (difference) throw new PageError('It went another way than in the recording.', [difference]);
+    script.push({ number, ...(await inferAssertions(comparison, place)) });
+  }
+
+  const start = { baseURL: flow.run.baseURL, as: flow.as };
+  try {
+    // Without the dropped steps, the recording no longer shows what the others do.
+    if (dropped) flow = await inCleanContext(stage, start, (driver) => replay(driver));
+    await inCleanContext(stage, start, (driver) => replay(driver, (history, index) => infer(driver, history, index)));
+    return { script: withPresenceFirst(flow, script) };
+  } catch (error) {
+    if (!(error instanceof HoverError) || !started || stage.signal?.aborted) throw error;
+    return { script: await composeUnreplayed(flow, script), stop: { number, error } };
+  }
+}
+
+function stated(number: number, step: RecordedStep): ScriptStep {
+  return { number, before: [], checks: isAction(step) ? [] : [step.check] };
+}
+
+function historyUpTo({ steps, run }: { steps: Flow['steps']; run: Run }, index: number): History {
+  return {
+    run,
+    actions: steps
+      .slice(0, index + 1)
+      .map(({ step }) => step)
+      .filter(isAction),
+  };
+}
+
+function placeOf({ steps }: Flow, index: number): Place {
+  const rest = steps.slice(index + 1).map(({ step }) => step);
+  const next = rest.find(isAction);
+  const following = next ? rest.slice(0, rest.indexOf(next)) : rest;
+  return {
+    isFirst: index === 0,
+    next: next?.action,
+    stated: following.flatMap((step) => (isAction(step) ? [] : [step.check])),
+  };
+}
+
+/** The agent's assertion that something is gone gets one, before the step that removed it, that it was there. */
+function withPresenceFirst(flow: Flow, script: ScriptStep[]): ScriptStep[] {
+  for (const [index, { action, checks }] of script.entries()) {
+    const [check] = checks;
+    if (action || check?.is !== 'hidden') continue;
+    const present: Check = { ...check, is: 'visible' };
+    const removes = (step: RecordedStep): step is RecordedAction =>
+      isAction(step) && step.action.tab === check.tab && holdsIn(step.outcome.before, present, flow.run);
+    const remover = script[flow.steps.slice(0, index).findLastIndex(({ step }) => removes(step))];
+    if (remover && !remover.before.some((other) => JSON.stringify(other.on) === JSON.stringify(check.on)))
+      remover.before.push(present);
+  }
+  return script;
+}

@@ -1,0 +1,170 @@
+import { type Action, actionCode, isInput, revealCode } from '../../flow/action.ts';
+import { code } from '../../flow/code.ts';
+import { type Locator, locatorCode } from '../../flow/locator.ts';
+import { isPattern } from '../../flow/phrase.ts';
+import { describeAction, describeCheck, describeLocator } from '../../flow/wording.ts';
+import type { ScriptStep } from '../script.ts';
+import { printString } from './literals.ts';
+import type { Printer } from './printer.ts';
+
+/** The steps that make one `test.step`: an action, the typing that leads up to it, and the assertions that follow. */
+export interface Group {
+  title: string;
+  steps: ScriptStep[];
+}
+
+export function groupSteps(script: ScriptStep[]): Group[] {
+  const groups: ScriptStep[][] = [];
+  for (const step of script) {
+    const last = groups.at(-1);
+    const leadsUp = last?.every(
+      ({ action, checks, dialogs, response, popup }) =>
+        action &&
+        (isInput(action) || action.do === 'hover') &&
+        checks.length === 0 &&
+        !dialogs &&
+        !response &&
+        popup === undefined,
+    );
+    if (last && (!step.action || leadsUp)) last.push(step);
+    else groups.push([step]);
+  }
+  return groups.map((steps) => ({ title: titleOf(steps), steps }));
+}
+
+function titleOf(steps: ScriptStep[]): string {
+  const actions = steps.flatMap(({ action }) => action ?? []);
+  const last = actions.at(-1);
+  if (!last) return `Expect that ${steps.flatMap(({ checks }) => checks.map(describeCheck))[0]}`;
+  const [first, second] = actions.filter((action) => action !== last && isInput(action));
+  if (!first) return describeAction(last);
+  if (isInput(last))
+    return second
+      ? 'Fill in the form'
+      : `Fill in ${describeLocator(first.on ?? [])} and ${describeLocator(last.on ?? [])}`;
+  const then = describeAction(last.do === 'press' ? { ...last, on: undefined } : last).replace(/^./, (letter) =>
+    letter.toLowerCase(),
+  );
+  return `${second ? 'Fill in the form' : describeAction(first)} and ${then}`;
+}
+
+export function printGroups(groups: Group[], printer: Printer): string {
+  const tabsUsed = (later: Group[]) =>
+    later.flatMap(({ steps }) => steps.flatMap(({ action, checks }) => [action?.tab, ...checks.map(({ tab }) => tab)]));
+  return groups
+    .map(({ title, steps }, index) => {
+      printer.aliases.clear();
+      const popup = steps.find((step) => step.popup !== undefined)?.popup;
+      const isNeeded = (from: number) => popup !== undefined && tabsUsed(groups.slice(from)).includes(popup);
+      const lines = [
+        ...aliasLines(steps, printer),
+        ...steps.flatMap((step) => printStep(step, printer, isNeeded(index))),
+      ];
+      const kept = popup !== undefined && isNeeded(index + 1) ? printer.tab(popup) : undefined;
+      const call = `await test.step(${printString(title)}, async () => {\n${[...lines, ...(kept ? [`return ${kept};`] : [])].join('\n')}\n});`;
+      return kept ? `const ${kept} = ${call}` : call;
+    })
+    .join('\n\n');
+}
+
+/** A row or a frame that a step names more than once gets a variable. */
+function aliasLines(steps: ScriptStep[], printer: Printer): string[] {
+  const opened = steps.map(({ popup }) => popup);
+  const uses = steps.flatMap(({ action, before, checks }) => [
+    ...(action ? [action.reveal, action.on, action.to].map((on) => ({ on, tab: action.tab })) : []),
+    ...before,
+    ...checks,
+  ]);
+  const lines: string[] = [];
+  const taken = new Map<string, number>();
+  for (const ends of [['frame'], ['having', 'containing']]) {
+    const prefixes = uses.flatMap(({ on = [], tab }) => {
+      const prefix = on.slice(0, on.findLastIndex(({ by }) => ends.includes(by)) + 1);
+      return prefix.length > 0 && !opened.includes(tab)
+        ? [{ prefix, text: printer.code(locatorCode(prefix, tab)) }]
+        : [];
+    });
+    for (const { prefix, text } of prefixes) {
+      if (printer.aliases.has(text) || prefixes.filter((other) => other.text === text).length < 2) continue;
+      const noun = nounFor(prefix);
+      taken.set(noun, (taken.get(noun) ?? 0) + 1);
+      const name = taken.get(noun) === 1 ? noun : `${noun}${taken.get(noun)}`;
+      printer.aliases.set(text, name);
+      lines.push(`const ${name} = ${text};`);
+    }
+  }
+  return lines;
+}
+
+function nounFor(prefix: Locator): string {
+  if (prefix.at(-1)?.by === 'frame') return 'frame';
+  const kind = prefix.findLast((part) => part.by === 'role' || part.by === 'css');
+  return (kind?.by === 'role' ? kind.role === 'row' : kind?.by === 'css' && kind.tag === 'tr') ? 'row' : 'item';
+}
+
+function printStep(step: ScriptStep, printer: Printer, namesPopup: boolean): string[] {
+  const checks = (list: ScriptStep['checks']) => list.map((check) => printer.check(check));
+  return [
+    ...checks(step.before),
+    ...(step.action ? printAction(step, step.action, printer, namesPopup) : []),
+    ...checks(step.checks),
+  ];
+}
+
+function printAction(step: ScriptStep, action: Action, printer: Printer, namesPopup: boolean): string[] {
+  const page = printer.tab(action.tab);
+  const lines: string[] = [];
+  const afterwards: string[] = [];
+  /** Events to listen for before the action starts, by the variable that each is given to. */
+  const events: [variable: string, waiting: string][] = [];
+  const reveal = revealCode(action);
+  if (reveal) lines.push(`await ${printer.code(reveal)};`);
+
+  if (action.answers && step.dialogs) {
+    const answers = action.answers.map((answer) =>
+      typeof answer === 'boolean' ? `${answer}` : printer.phrase(answer),
+    );
+    lines.push(`const dialogs = ${printer.helper('answerDialogs')}(${page}, ${answers.join(', ')});`);
+    const messages = step.dialogs.map((message) =>
+      isPattern(message) ? `expect.stringMatching(${printer.phrase(message)})` : printer.phrase(message),
+    );
+    afterwards.push(`${printer.expect('await dialogs')}.toEqual([${messages.join(', ')}]);`);
+  }
+  if (step.download) {
+    events.push(['download', `${page}.waitForEvent('download')`]);
+    afterwards.push(
+      `${printer.expect('download.suggestedFilename()')}.${isPattern(step.download) ? 'toMatch' : 'toBe'}(${printer.phrase(step.download)});`,
+    );
+  }
+  if (step.response) {
+    const { method, path } = step.response;
+    const pathname = 'new URL(answer.url()).pathname';
+    const isPath = isPattern(path)
+      ? `${printer.phrase(path)}.test(${pathname})`
+      : `${pathname} === ${printer.phrase(path)}`;
+    events.push([
+      'response',
+      `${page}.waitForResponse((answer) => answer.request().method() === ${printString(method)} && ${isPath})`,
+    ]);
+    afterwards.push(`${printer.expect('response.ok()')}.toBe(true);`);
+  }
+  if (step.popup !== undefined)
+    events.push([namesPopup ? printer.tab(step.popup) : '', `${page}.waitForEvent('popup')`]);
+
+  const settling = (work: string) =>
+    step.settles && step.popup === undefined ? `${printer.helper('settled')}(${page}, () => ${work})` : work;
+  let work = printer.code(actionCode(action));
+  if (action.do === 'chooseFile') {
+    lines.push(`const [chooser] = await Promise.all([${page}.waitForEvent('filechooser'), ${work}]);`);
+    work = `chooser.setFiles(${printer.code(code.helper('projectFile', code.phrase(action.value ?? [])))})`;
+  }
+  const variables = events.map(([variable]) => variable).filter(Boolean);
+  const all =
+    events.length > 0
+      ? `Promise.all([${[...events.map(([, waiting]) => waiting), settling(work)].join(', ')}])`
+      : settling(work);
+  lines.push(variables.length > 0 ? `const [${variables.join(', ')}] = await ${all};` : `await ${all};`);
+  if (step.settles && step.popup !== undefined && namesPopup)
+    afterwards.push(`await ${printer.tab(step.popup)}.waitForLoadState();`);
+  return [...lines, ...afterwards];
+}

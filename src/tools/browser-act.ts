@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { DialogOpen } from '../browser/errors.ts';
+import { perform } from '../browser/steps/perform.ts';
+import { CONDITIONS, missingFields, type Step, VERBS } from '../flow/step.ts';
+import { parseTarget, TARGET_FORMS } from '../flow/target.ts';
+import { HoverError } from '../project/errors.ts';
+import { reportPage } from './report.ts';
+import { defineTool, sessionInput, sessionManual } from './tool.ts';
+
+const MAX_STEPS_PER_CALL = 200;
+
+const target = z.string().max(2000).optional();
+const step = z.strictObject({
+  do: z.enum(VERBS),
+  on: target,
+  in: target,
+  // Models write a count or a tab's number as a number.
+  value: z
+    .preprocess(
+      (value) => (typeof value === 'number' || typeof value === 'boolean' ? `${value}` : value),
+      z.string().max(1_000_000),
+    )
+    .optional(),
+  to: target,
+  is: z.enum(CONDITIONS).optional(),
+});
+
+export const browserAct = defineTool({
+  name: 'browser_act',
+  description:
+    'Run and record steps in order; waits for the page and returns what changed (+ new, - gone). Batch them. on/in/to: e12, button "Save", dialog, or text|label|placeholder|testid|css "…". in: a container, as row "Ada". value: text, key, option, file, URL, tab number; for dialog accept, dismiss or text. Values take {{unique}} (new each run) and {{env:NAME}} (secret). drag and scroll use to; expect uses is.',
+  manual: {
+    summary: 'Runs steps in order and records them. Stops at the first failure, and replies with what changed.',
+    arguments: { steps: `Up to ${MAX_STEPS_PER_CALL} [steps](recording.md#steps).`, ...sessionManual },
+  },
+  input: { steps: z.array(step).min(1).max(MAX_STEPS_PER_CALL), ...sessionInput },
+  async run({ steps }, { session, reply }) {
+    steps.forEach(assertComplete);
+    const { driver } = session;
+    // A dialog's answer completes the action that opened it.
+    const first = session.actions.length - (driver.tabs.withDialog ? 1 : 0);
+    const numberBefore = session.recording?.steps.length ?? 0;
+    if (!driver.tabs.withDialog) await driver.look();
+
+    for (const [index, next] of steps.entries()) {
+      try {
+        await perform(session, next);
+      } catch (error) {
+        const done =
+          index === 0 ? 'nothing was done before it' : `the ${index} before it ${index === 1 ? 'was' : 'were'} done`;
+        reply.fail(
+          error,
+          `Step ${index + 1} of ${steps.length} (${`${next.do} ${next.on ?? ''}`.trim().slice(0, 200)}) failed; ${done}. `,
+        );
+        if (error instanceof DialogOpen || !session.hasPage) return;
+        return reportPage(session, reply, session.actions.slice(Math.max(first, 0)));
+      }
+    }
+    const last = session.recording?.steps.length ?? 0;
+    reply.say(last > numberBefore + 1 ? `Recorded steps ${numberBefore + 1}-${last}.` : `Recorded step ${last}.`);
+    reportPage(session, reply, session.actions.slice(Math.max(first, 0)));
+  },
+});
+
+/** A batch with a slip in it is refused whole, before anything has been done. */
+function assertComplete(step: Step, index: number): void {
+  const refuse = (problem: string) => new HoverError(`Nothing was done: step ${index + 1} (${step.do}) ${problem}`);
+  const missing = missingFields(step);
+  if (missing.length > 0) throw refuse(`needs ${missing.map((field) => `"${field}"`).join(' and ')}.`);
+  if (step.in !== undefined && step.on === undefined) throw refuse('has "in" without "on".');
+  for (const field of ['on', 'in', 'to'] as const) {
+    const written = step[field];
+    if (written !== undefined && !parseTarget(written))
+      throw refuse(
+        `has ${field}: ${JSON.stringify(written.slice(0, 200))}, which is not a target. Write ${TARGET_FORMS}.`,
+      );
+  }
+}

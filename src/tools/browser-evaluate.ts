@@ -1,0 +1,38 @@
+import { inspect } from 'node:util';
+import { z } from 'zod';
+import { PageError, playwrightReason } from '../browser/errors.ts';
+import { HoverError } from '../project/errors.ts';
+import { defineTool, sessionInput, sessionManual } from './tool.ts';
+
+export const browserEvaluate = defineTool({
+  name: 'browser_evaluate',
+  description: 'Run a JS function in the page. Not recorded.',
+  manual: {
+    summary:
+      'Runs a function in the page and replies with its result as JSON. It is never recorded, so a flow must not depend on it.',
+    arguments: { function: 'The source of a function, or an expression.', ...sessionManual },
+  },
+  input: { function: z.string().trim().min(1).max(1_000_000), ...sessionInput },
+  async run({ function: source }, { session, reply }) {
+    const { driver } = session;
+    // Reading the page first is what learns the passwords to mask.
+    await driver.look();
+    const running = driver.tabs.current.page.evaluate(
+      `(async (given) => typeof given === 'function' ? given() : given)(${source.replace(/;$/, '')}\n)`,
+    );
+    const result = await driver.tabs.attend(running).catch((error) => {
+      throw error instanceof HoverError ? error : new PageError('The function failed.', [playwrightReason(error)]);
+    });
+    await driver.look().catch(() => {});
+    reply.quote([printed(result)]);
+  },
+});
+
+function printed(result: unknown): string {
+  try {
+    return JSON.stringify(result) ?? 'undefined';
+  } catch {
+    // Cycles and big integers have no JSON.
+    return inspect(result, { depth: 4, maxStringLength: null });
+  }
+}

@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import { defineTool } from './tool.ts';
+
+export const verifySpecs = defineTool({
+  name: 'verify_specs',
+  description: 'Run saved specs (default all) with Playwright; gives each verdict. Do this before saying work is done.',
+  manual: {
+    summary: "Runs specs with the project's Playwright, and reports each [verdict](verifying.md).",
+    arguments: { specs: 'Slugs or paths. Without it, all of them.' },
+  },
+  input: { specs: z.array(z.string()).optional() },
+  async run({ specs }, { project, reply, signal }) {
+    const verify = await import('../spec/verify.ts');
+    const verification = await verify.verifySpecs(project, { specs, askedBy: 'agent', signal });
+    const [summary = '', ...details] = verify.describeVerification(verification).split('\n');
+    reply.say(summary);
+    reply.quote(details);
+    if (!verification.green) reply.fail();
+  },
+});
