@@ -125,7 +125,8 @@ describe('hover verify', () => {
     );
     expect(stdout).toContain('failed [bug] crash: The app failed: uncaught ReferenceError: undefinedFunction');
     expect(stdout).toContain('failed [bug] api: The app failed: GET /api/cart answered 500');
-    expect(stdout).toContain('Received: "{{env:PIN}}"');
+    expect(stdout).toMatch(/Received.*: "\{\{env:PIN\}\}"/);
+    expect(stdout).not.toContain('tr0ub4dor-sample');
     expect(stdout).not.toContain('\u001b');
     const files = fs.readdirSync(project.root, { recursive: true }).filter((file) => !file.startsWith('node_modules'));
     expect(files.filter((file) => /hover-run|test-results|error-context|\.(zip|webm)$/.test(file))).toEqual([]);

@@ -43,7 +43,7 @@ export function wrapConfig(module: unknown): Config {
     reporter: [
       ['json'],
       [join(import.meta.dirname, 'reporter.cjs')],
-      ...plan.reporters.map((name) => [name] as [string]),
+      ...plan.reporters.map((name): [string] => [/^[a-z]+$/.test(name) ? name : script(name)]),
     ],
     forbidOnly: true,
     shard: null,
