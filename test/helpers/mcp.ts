@@ -4,11 +4,13 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { onTestFinished } from 'vitest';
 import { repoRoot } from './project.ts';
 
-/** Starts the built `hover-mcp` in a folder and connects a real MCP client to it until the test ends. */
-export async function connect(cwd, env = {}) {
+const BUILT_SERVER = { command: process.execPath, args: [join(repoRoot, 'dist/hover-mcp.js')] };
+
+/** Starts `hover-mcp` in a folder and connects a real MCP client to it until the test ends. */
+export async function connect(cwd, env = {}, { command, args } = BUILT_SERVER) {
   const transport = new StdioClientTransport({
-    command: process.execPath,
-    args: [join(repoRoot, 'dist/hover-mcp.js')],
+    command,
+    args,
     cwd,
     env: { ...process.env, HOVER_HEADLESS: '1', ...env },
   });
