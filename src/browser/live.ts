@@ -6,6 +6,7 @@ import type { Driver } from './driver.ts';
 import { playwrightReason } from './errors.ts';
 import { type Choice, locatorsFor, take, unpositionedFor } from './locate/choose.ts';
 import type { Setting } from './locate/keys.ts';
+import { isFrame } from './tree/page-tree.ts';
 
 export interface Confirmed extends Approach {
   locator: Locator;
@@ -24,7 +25,11 @@ export async function confirmLocator(
   choice: Choice & { pointing?: boolean } = {},
 ): Promise<Confirmed | undefined> {
   const resolve = (locator: Locator) => resolveLive(driver, locator, choice.pointing ? node.id : undefined);
-  for (const locator of take(locatorsFor(node, setting, choice), MAX_TRIES)) {
+  const holder = setting.tree.ancestorsOf(node).find(isFrame);
+  const outer = holder && (await confirmLocator(driver, holder, setting));
+  if (holder && !outer) return undefined;
+  const frame: Locator = outer ? [...outer.locator, { by: 'frame' }] : [];
+  for (const locator of take(locatorsFor(node, setting, { ...choice, frame }), MAX_TRIES)) {
     const { ids, approach } = await resolve(locator);
     if (!ids.includes(node.id)) continue;
     if (ids.length === 1) return { locator, ...approach };
@@ -33,7 +38,7 @@ export async function confirmLocator(
     if (rivalsAreHidden && (await resolve(visible)).ids.join() === `${node.id}`)
       return { locator: visible, ...approach };
   }
-  for (const locator of unpositionedFor(node, setting)) {
+  for (const locator of unpositionedFor(node, setting, frame)) {
     const { ids, approach } = await resolve(locator);
     const index = ids.indexOf(node.id);
     if (index >= 0)

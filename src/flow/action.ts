@@ -16,6 +16,8 @@ export interface Action {
   /** What the pointer has to be over for `on` to show. */
   reveal?: Locator;
   answers?: DialogAnswer[];
+  /** For the two clicks that work a select which the page draws itself. */
+  selecting?: 'open' | 'option';
 }
 
 interface Operands {
@@ -75,5 +77,5 @@ export function loadsPage(action: Action): boolean {
 
 /** Whether the action only puts something into a form, as opposed to sending it. */
 export function isInput(action: Action): boolean {
-  return ['fill', 'type', 'check', 'uncheck', 'select'].includes(action.do);
+  return ['fill', 'type', 'check', 'uncheck', 'select'].includes(action.do) || !!action.selecting;
 }

@@ -16,7 +16,7 @@ function named(phrase: Phrase): string {
 function describePart(part: LocatorPart, spell: typeof named): string | undefined {
   if (part.by === 'role') return part.name ? spell(part.name) : `the ${part.role}`;
   if (part.by === 'testid') return quoted([part.id]);
-  if (part.by === 'css') return cssSelector(part);
+  if (part.by === 'css') return part.attribute?.name === 'contenteditable' ? 'the editor' : cssSelector(part);
   if (part.by === 'selector') return part.css;
   if (part.by === 'having') return describeLocator(part.inner);
   return 'text' in part ? spell(part.text) : undefined;

@@ -16,9 +16,8 @@ export interface Task {
 }
 
 interface TaskKind {
-  name: string;
-  /** How often it may follow from itself before it counts as a loop. */
-  repeats: number;
+  /** What it goes by, each with how often it may follow from its like before it counts as a loop. */
+  names: Record<string, number>;
   /** How long a step waits for it; 0 for not at all. */
   patience: number;
   dueIn?: number;
@@ -65,10 +64,12 @@ export function notePost(): void {
   lastPosted = currentCause();
 }
 
-export function startTask({ name, repeats, patience, dueIn = 0 }: TaskKind): Task {
+export function startTask({ names, patience, dueIn = 0 }: TaskKind): Task {
   const parent = currentCause();
-  const loops = parent.trail.filter((earlier) => earlier === name).length >= repeats;
-  const cause = isForeground(parent) && !loops ? { ...parent, trail: [...parent.trail, name] } : BACKGROUND;
+  const timesSeen = (name: string) => parent.trail.filter((earlier) => earlier === name).length;
+  const loops = Object.entries(names).some(([name, repeats]) => timesSeen(name) >= repeats);
+  const trail = [...parent.trail, ...Object.keys(names)];
+  const cause = isForeground(parent) && !loops ? { ...parent, trail } : BACKGROUND;
   const task = { cause, waitUntil: now() + patience, due: now() + dueIn };
   tasks.add(task);
   return task;

@@ -104,10 +104,11 @@ function visit(element: Element, inherited: Inherited): Entry | undefined {
   });
   const { width, height } = element.getBoundingClientRect();
   const flat = style.display !== 'contents' && (width === 0 || height === 0);
+  const isForScreenReaders = width === 1 && height === 1 && style.overflow !== 'visible';
   if (flat || !shown) own.boxless = true;
   if (standIn) own.standIn = idFor(standIn);
   else if (flat && children.length > 0 && clipsAway(element, style, width)) own.unseen = 'collapsed';
-  else if (style.opacity === '0' && !own.act) own.unseen = 'faded';
+  else if (!own.act && (style.opacity === '0' || isForScreenReaders)) own.unseen = 'faded';
   if (hidesText && (element.textContent ?? '').length <= 2000) own.fullText = squeeze(element.textContent ?? '');
   if (/^i?frame$/.test(own.tag) || children.some((child) => typeof child !== 'string' && child.framed))
     own.framed = true;

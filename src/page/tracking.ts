@@ -4,7 +4,7 @@ const SHORT_TIMER = 1000;
 // Observables debounce with an interval; slower ones are clocks.
 const SHORT_INTERVAL = 600;
 const TIMER_SLACK = 2000;
-const READ_PATIENCE = 3000;
+const READ_PATIENCE = 5000;
 const WRITE_PATIENCE = 10_000;
 const REPLY_PATIENCE = 500;
 
@@ -70,8 +70,7 @@ function trackScheduler(start: string, cancels: string[], taskFor: (delay: numbe
 function trackTimers(): void {
   const timer = (longest: number) => (delay: number) =>
     startTask({
-      name: `timer ${Math.round(delay)}`,
-      repeats: delay >= 500 ? 1 : delay > 20 ? 3 : 25,
+      names: delay > 20 ? { timer: 8, [`timer ${delay}`]: delay >= 500 ? 1 : 3 } : { yield: 60 },
       patience: delay <= longest ? delay + TIMER_SLACK : 0,
       dueIn: delay,
     });
@@ -79,20 +78,19 @@ function trackTimers(): void {
   trackScheduler('setTimeout', clears, timer(SHORT_TIMER));
   trackScheduler('setInterval', clears, timer(SHORT_INTERVAL), true);
   trackScheduler('requestAnimationFrame', ['cancelAnimationFrame'], () =>
-    startTask({ name: 'frame', repeats: 30, patience: 500 }),
+    startTask({ names: { frame: 30 }, patience: 500 }),
   );
-  trackScheduler('requestIdleCallback', ['cancelIdleCallback'], () =>
-    startTask({ name: 'idle', repeats: 3, patience: 200 }),
-  );
+  trackScheduler('requestIdleCallback', ['cancelIdleCallback'], () => startTask({ names: { idle: 3 }, patience: 200 }));
 }
 
-function startRequest(method: string, address: unknown): Task {
+/** A poll asks the same thing again. Asking one endpoint for one thing after another is still the step's work. */
+function startRequest(method: string, address: unknown, body: unknown): Task {
   const url = URL.parse(String(address), document.baseURI);
-  const reads = /^(get|head)$/i.test(method);
+  const endpoint = `${method} ${url?.pathname}`;
+  const question = `${endpoint}${url?.search} ${typeof body === 'string' ? body.slice(0, 200) : ''}`;
   const task = startTask({
-    name: `${method} ${url?.pathname}`,
-    repeats: reads ? 2 : 5,
-    patience: reads ? READ_PATIENCE : WRITE_PATIENCE,
+    names: { [question.replace(/\d{6,}|\b(t|_|ts|cursor|since)=[^&]*/g, '')]: 2, [endpoint]: 30 },
+    patience: /^(get|head)$/i.test(method) ? READ_PATIENCE : WRITE_PATIENCE,
   });
   if (url && !isForeground(task.cause) && traffic.backgroundUrls.size < 200) traffic.backgroundUrls.add(url.href);
   return task;
@@ -101,7 +99,11 @@ function startRequest(method: string, address: unknown): Task {
 function trackRequests(): void {
   wrap(window, 'fetch', (original, args) => {
     const [input, init] = args;
-    const task = startRequest(init?.method ?? input?.method ?? 'GET', input instanceof Request ? input.url : input);
+    const task = startRequest(
+      init?.method ?? input?.method ?? 'GET',
+      input instanceof Request ? input.url : input,
+      init?.body,
+    );
     return follow(original(...args), task);
   });
   const opened = new WeakMap<XMLHttpRequest, [method: string, url: unknown]>();
@@ -110,7 +112,7 @@ function trackRequests(): void {
     return original(...args);
   });
   wrap(XMLHttpRequest.prototype, 'send', (original, args, request: XMLHttpRequest) => {
-    const task = startRequest(...(opened.get(request) ?? ['GET', '']));
+    const task = startRequest(...(opened.get(request) ?? ['GET', '']), args[0]);
     sources.set(request, task.cause);
     try {
       return original(...args);
@@ -123,7 +125,7 @@ function trackRequests(): void {
 
 function trackPromises(owner: object | undefined, methods: string[], patience = READ_PATIENCE): void {
   for (const name of methods)
-    wrap(owner, name, (original, args) => follow(original(...args), startTask({ name, repeats: 25, patience })));
+    wrap(owner, name, (original, args) => follow(original(...args), startTask({ names: { [name]: 60 }, patience })));
 }
 
 /** Tracks calls that end with an event, on their receiver or on what they return. */
@@ -132,7 +134,7 @@ function trackEvents(owner: object, methods: string[], endings: string[], patien
     wrap(owner, name, (original, args, self) => {
       const result = original(...args);
       const source: EventTarget = result instanceof EventTarget ? result : self;
-      const task = startTask({ name, repeats: 5, patience });
+      const task = startTask({ names: { [name]: 5 }, patience });
       sources.set(source, task.cause);
       const end = () => endTask(task);
       for (const ending of endings) source.addEventListener(ending, end, { once: true });

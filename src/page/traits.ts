@@ -22,7 +22,8 @@ const KEPT_ATTRIBUTES =
 const NAMED_BY_CONTENT = new Set([...CONTROL_ROLES, 'heading', 'img', 'tooltip']);
 const NAMED_TAGS = new Set(['fieldset', 'table', 'figure', 'output', 'progress', 'meter']);
 const BUTTON_INPUTS = new Set(['button', 'submit', 'reset', 'image', 'checkbox', 'radio', 'file']);
-const ICON_CLASS = /^(?:.*icon[-_].+|.+[-_]icon|(?:fa|bi|mdi|ti|pi|lucide)-(?!solid|regular|light|fw|lg|sm|\dx).+)$/i;
+const ICON_CLASS =
+  /^(?!color-)(?:.*icon[-_].+|.+[-_]icon|(?:fa|bi|mdi|ti|pi|lucide)-(?!solid|regular|light|fw|lg|sm|\dx).+)$/i;
 const MAX_OPTIONS = 2000;
 
 const passwordFields = new WeakSet<Element>();
@@ -79,7 +80,10 @@ function affordance(
   const invites =
     listening.has(element) || html.onclick || html.ondblclick || element.getAttribute('draggable') === 'true';
   if (!invites && !(html.tabIndex >= 0 && element.hasAttribute('tabindex') && !node.role)) return undefined;
-  return element.childElementCount <= 5 && (element.textContent ?? '').length <= 200 ? 'click' : undefined;
+  const { length } = (element.textContent ?? '').trim();
+  const { width, height } = element.getBoundingClientRect();
+  const isPanel = height > 200 || width * height === 0 || (length === 0 && width > 200);
+  return element.childElementCount <= 5 && length <= 200 && !isPanel ? 'click' : undefined;
 }
 
 function addName(element: Element, node: Traits, around: Surroundings): void {
@@ -90,7 +94,8 @@ function addName(element: Element, node: Traits, around: Surroundings): void {
   ) {
     // Behind a modal dialog a control keeps the name that it had.
     const name = (around.ariaHidden && around.lastName) || aria.getElementAccessibleName(element, around.ariaHidden);
-    if (name) node.name = collapse(name);
+    // Generated content with alternative text, as in content: "x" / "", is named by the alternative alone.
+    if (name) node.name = collapse(name.replace(/\S?" \/ "/g, ''));
   }
   if (labelled || (node.act && 'labels' in element && node.tag !== 'button')) {
     const labels = labelTexts(element).map(collapse).filter(Boolean);

@@ -104,6 +104,7 @@ function placeOf({ steps }: Flow, index: number): Place {
   return {
     isFirst: index === 0,
     next: next?.action,
+    later: rest.filter(isAction).map(({ action }) => action),
     stated: following.flatMap((step) => (isAction(step) ? [] : [step.check])),
   };
 }

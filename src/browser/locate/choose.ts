@@ -24,26 +24,28 @@ export interface Choice {
   handles?: Handles;
   /** The item to look in first, or `null` for none, where the caller knows better than the default. */
   item?: PageNode | null;
+  /** The way into the node's frame, where the caller has confirmed one. */
+  frame?: Locator;
 }
 
 /** Every locator that finds just this node in the tree, best first. Made lazily, since the first is usually taken. */
 export function* locatorsFor(node: PageNode, setting: Setting, choice: Choice = {}): Generator<Locator> {
-  const frame = framePrefix(node, setting);
+  const frame = choice.frame ?? framePrefix(node, setting);
+  const framed = inFrameOf(node, setting);
   const tried = new Set<string>();
-  for (const candidate of candidatesFor(node, { ...setting, frame }, choice)) {
+  for (const candidate of candidatesFor(node, framed, choice)) {
     const text = JSON.stringify(candidate);
     if (tried.has(text)) continue;
     tried.add(text);
-    const found = query(setting.tree, [...frame, ...candidate], setting.run);
+    const found = query(setting.tree, candidate, setting.run, framed.document);
     if (found.length === 1 && found[0] === node) yield [...frame, ...candidate];
   }
 }
 
 /** The last resort, still to be given a position: the node's best handle, in the nearest container that can be named. */
-export function unpositionedFor(node: PageNode, setting: Setting): Locator[] {
-  const frame = framePrefix(node, setting);
+export function unpositionedFor(node: PageNode, setting: Setting, frame = framePrefix(node, setting)): Locator[] {
   const { telling, spare, vague } = handlesOf(node, setting.run);
-  const [scope = []] = scopesAround(node, { ...setting, frame });
+  const [scope = []] = scopesAround(node, inFrameOf(node, setting));
   const tag: Locator = [{ by: 'css', tag: node.tag }];
   return [
     ...[...telling, ...spare, ...vague].slice(0, 2).map((handle) => [...frame, ...scope, ...handle]),
@@ -68,7 +70,11 @@ export function framePrefix(node: PageNode, setting: Setting): Locator {
   return frame ? [...bestLocator(frame, setting), { by: 'frame' }] : [];
 }
 
-type Framed = Setting & { frame: Locator };
+type Framed = Setting & { document?: PageNode };
+
+function inFrameOf(node: PageNode, setting: Setting): Framed {
+  return { ...setting, document: setting.tree.closest(node, ({ tag }) => tag === 'html') };
+}
 
 function* candidatesFor(node: PageNode, setting: Framed, choice: Choice): Generator<Locator> {
   const { telling, spare, vague } = choice.handles ?? handlesOf(node, setting.run);
@@ -144,9 +150,9 @@ function* captionScopes(node: PageNode, setting: Framed): Generator<Locator> {
 
 /** Locators that find this container and no rival, by itself or inside a container further out. */
 function* scopesFor(container: PageNode, target: PageNode | undefined, setting: Framed): Generator<Locator> {
-  const { tree, run, frame } = setting;
+  const { tree, run } = setting;
   const singles = (locator: Locator) => {
-    const found = query(tree, [...frame, ...locator], run);
+    const found = query(tree, locator, run, setting.document);
     return found.includes(container) && found.every((node) => tree.contains(node, container));
   };
   const own = [...ownScopes(container, target, setting)];

@@ -80,8 +80,8 @@ export function withoutCounters(phrase: Phrase, badges: string[]): Phrase {
   if (!phrase.some((piece) => typeof piece === 'string' && hasLetters(piece))) return phrase;
   let result = replaceIn(phrase, / ?\(\d[^()]*\)| ?\[\d+\]/g, (match) => {
     const anyCount = escapeRegExp(match)
-      .replace(/\d(?:[\d,]|\\\.)*/g, '\\S+')
-      .replace(/(?<= [a-z]+?)s?(?=\\\)$)/, 's?');
+      .replace(/\d(?:[\d,]|\\[.+])*/g, '\\d\\S*')
+      .replace(/(?:(?<=[a-z])s|(?<=item))(?=\\\)$)/, 's?');
     return [pattern(`(${anyCount})?`)];
   });
   result = replaceIn(result, MONEY, (match) => [pattern(escapeRegExp(match).replace(/\d(?:[\d,]|\\\.)*/, '[\\d,.]+'))]);

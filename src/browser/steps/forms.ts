@@ -152,7 +152,7 @@ async function selectDrawn(session: Session, step: Valued, control: PageNode, wa
     await actOn(
       session,
       await aim(session, step, { pointing: true, retarget: (node) => pointerTarget(session, node) }),
-      { do: 'click' },
+      { do: 'click', selecting: 'open' },
     );
   if (find().matches.length === 0 && control.act === 'edit' && !control.readOnly)
     await enterText(session, 'fill', step);
@@ -168,7 +168,7 @@ async function selectDrawn(session: Session, step: Valued, control: PageNode, wa
   }
   const target = await aimAt(session, pointerTarget(session, option), { pointing: true });
   if (!target) throw new HoverError('The option left the page before it could be clicked. Try again.');
-  await actOn(session, target, { do: 'click' });
+  await actOn(session, target, { do: 'click', selecting: 'option' });
 }
 
 function optionsOf(session: Session, control: PageNode, closed: PageTree | undefined, wanted: string) {

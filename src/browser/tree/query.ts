@@ -16,8 +16,8 @@ export interface Run {
 type Test = (node: PageNode) => boolean;
 
 /** What a locator finds in a tree, by Playwright's rules. It can ask about a page that is no longer there. */
-export function query(tree: PageTree, locator: Locator, run: Run): PageNode[] {
-  return compile(tree, locator, run)([tree.root]);
+export function query(tree: PageTree, locator: Locator, run: Run, from = tree.root): PageNode[] {
+  return compile(tree, locator, run)([from]);
 }
 
 /** Whether a check would have passed on a tree. */

@@ -1,7 +1,7 @@
 import { isField, type PageNode } from '../../flow/page-node.ts';
 import { tidy } from '../../flow/text.ts';
 import { isItem } from '../tree/items.ts';
-import { isDialog, shownText } from '../tree/node-text.ts';
+import { isDialog, labelOf, shownText } from '../tree/node-text.ts';
 import { elementsOf, isFrame, type PageTree, perNode } from '../tree/page-tree.ts';
 
 /** Text, or a node that is printed with its role and name. */
@@ -24,6 +24,7 @@ const HEADED_ROLES = new Set(
   ),
 );
 const MAX_PARTS = 24;
+const LONG_LINE = 450;
 
 const holdsControls: (node: PageNode) => boolean = perNode((node) =>
   elementsOf(node).some((child) => child.act || holdsControls(child)),
@@ -48,7 +49,7 @@ export function outline(tree: PageTree, top: PageNode, skip?: (node: PageNode) =
           if (!quiet) parts.push(typeof parts.at(-1) === 'string' ? `${parts.pop()}${child}` : child);
         } else if (isLeftOut(child) || skip?.(child)) continue;
         else if (child.inline && isAtom(child)) {
-          if (parts.length >= MAX_PARTS) endLine();
+          if (parts.length >= MAX_PARTS || lengthOf(parts) > LONG_LINE) endLine();
           parts.push(child);
         } else if (child.inline && child.tag !== 'br' && !isHeaded(child)) flow(child, quiet);
         else {
@@ -112,5 +113,13 @@ function headed(node: PageNode, lines: Line[]): Line[] {
 function joined(node: PageNode, lines: Line[], limit = 12): Line[] {
   if (lines.length === 0 || lines.length > limit || lines.some((line) => line.headed)) return lines;
   const parts = lines.flatMap((line, index) => (index === 0 ? line.parts : [GAP, ...line.parts]));
-  return parts.length > limit ? lines : [{ node, headed: false, parts, children: [] }];
+  return parts.length > limit || (lines.length > 1 && lengthOf(parts) > LONG_LINE * 2)
+    ? lines
+    : [{ node, headed: false, parts, children: [] }];
+}
+
+/** Roughly, as printed. */
+function lengthOf(parts: Part[]): number {
+  const lengths = parts.map((part) => (typeof part === 'string' ? part.length : labelOf(part).length + 16));
+  return lengths.reduce((sum, length) => sum + Math.min(length, 300), 0);
 }

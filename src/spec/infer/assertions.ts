@@ -10,12 +10,15 @@ import { isPattern, pattern, secretsIn } from '../../flow/phrase.ts';
 import type { ScriptStep } from '../script.ts';
 import type { Comparison, Evidence } from './evidence.ts';
 import { factsOf } from './facts.ts';
+import { echoes } from './text-facts.ts';
 
 /** Where a step stands in its flow. */
 export interface Place {
   isFirst: boolean;
   /** The next action, if there is one. */
   next?: Action;
+  /** All the actions still to come. */
+  later: Action[];
   /** The assertions that the agent made right after it. */
   stated: Check[];
   /** Tries a check on the live page, where there is one. */
@@ -69,6 +72,17 @@ async function chooseChecks(comparison: Comparison, place: Place): Promise<Check
     check.on ? query(check.is === 'hidden' ? seen.before : seen.after, check.on, seen.run) : [];
   const stated = place.stated.filter(({ is }) => is !== 'count').flatMap(subjectsOf);
   const topics = new Set<string | undefined>(place.stated.some(({ is }) => is === 'url') ? ['url'] : []);
+  // A later step finds these anyway, and asserting their names would turn a renaming into a failure.
+  const usedLater = place.later
+    .slice(0, 12)
+    .flatMap(({ on, tab }) =>
+      on && tab === seen.outcome.tab ? query(seen.after, on, seen.run).filter(({ act, role }) => act && role) : [],
+    );
+  const namesUsedControl = (check: Check) =>
+    check.is === 'visible' &&
+    subjectsOf(check).some(
+      (node) => !echoes(comparison, node) && usedLater.some((control) => seen.after.contains(control, node)),
+    );
   const chosen: Check[] = [];
   for (const fact of factsOf(comparison).slice(0, MAX_FACTS_TRIED)) {
     const showsSomething = chosen.some(({ is }) => is !== 'url');
@@ -81,6 +95,7 @@ async function chooseChecks(comparison: Comparison, place: Place): Promise<Check
           isPattern(phrase) ? phrase : withVaryingParts(phrase, comparison.isKnown),
         );
       const check = { ...candidate, on, tab: seen.outcome.tab };
+      if (namesUsedControl(check)) break;
       if (!isSound(comparison, check) || !((await place.confirm?.(check)) ?? true)) continue;
       const isStated = subjectsOf(check).some((node) =>
         stated.some(
@@ -125,7 +140,8 @@ function writeOf(comparison: Comparison): ScriptStep['response'] {
 
 /** Whether a spec at full speed could start the next action before the page is ready for it. */
 function outruns(evidence: Evidence, checks: Check[], next: Action | undefined): boolean {
-  if (!next) return false;
+  // Scrolling waits for what it loads.
+  if (!next || evidence.step.action.do === 'scroll') return false;
   const { before, after, outcome, run, requests, step } = evidence;
   if (loadsPage(next)) return evidence.writes.length > 0 && before.root.id === after.root.id;
   const scripts = outcome.requests.filter(({ type }) => type === 'script');

@@ -15,7 +15,7 @@ import type { Fact } from './facts.ts';
 const MAX_TEXTS = 600;
 const MESSAGE_CLASS = /toast|snack|notif|flash|alert|message|banner|success|error/i;
 
-export function isMessage({ after }: Comparison['seen'], node: PageNode): boolean {
+function isMessage({ after }: Comparison['seen'], node: PageNode): boolean {
   const around = [node, ...after.ancestorsOf(node).slice(0, 4)];
   return around.some(
     (above) =>
@@ -43,7 +43,7 @@ export function textFacts(comparison: Comparison, changes: Change[]): Fact[] {
   });
 }
 
-function echoes({ said }: Comparison, node: PageNode): boolean {
+export function echoes({ said }: Comparison, node: PageNode): boolean {
   return said.typed.some((text) => text.length >= 3 && shownText(node).includes(text));
 }
 

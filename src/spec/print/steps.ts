@@ -36,16 +36,18 @@ function titleOf(steps: ScriptStep[]): string {
   const actions = steps.flatMap(({ action }) => action ?? []);
   const last = actions.at(-1);
   if (!last) return `Expect that ${steps.flatMap(({ checks }) => checks.map(describeCheck))[0]}`;
-  const [first, second] = actions.filter((action) => action !== last && isInput(action));
-  if (!first) return describeAction(last);
-  if (isInput(last))
-    return second
-      ? 'Fill in the form'
-      : `Fill in ${describeLocator(first.on ?? [])} and ${describeLocator(last.on ?? [])}`;
-  const then = describeAction(last.do === 'press' ? { ...last, on: undefined } : last).replace(/^./, (letter) =>
-    letter.toLowerCase(),
-  );
-  return `${second ? 'Fill in the form' : describeAction(first)} and ${then}`;
+  const inputs = actions.flatMap((action, index) => {
+    const opener = actions[index - 1]?.selecting === 'open' && actions[index - 1]?.on;
+    if (action.selecting !== 'option') return isInput(action) && !action.selecting ? [describeAction(action)] : [];
+    return [`Select ${describeLocator(action.on?.slice(-1) ?? [])}${opener ? ` in ${describeLocator(opener)}` : ''}`];
+  });
+  const sending =
+    isInput(last) && inputs.length > 0
+      ? []
+      : [describeAction(last.do === 'press' && inputs.length > 0 ? { ...last, on: undefined } : last)];
+  const [first, second] =
+    inputs.length + sending.length > 2 ? ['Fill in the form', ...sending] : [...inputs, ...sending];
+  return second ? `${first} and ${second.replace(/^./, (letter) => letter.toLowerCase())}` : `${first}`;
 }
 
 export function printGroups(groups: Group[], printer: Printer): string {
@@ -77,9 +79,12 @@ function aliasLines(steps: ScriptStep[], printer: Printer): string[] {
   ]);
   const lines: string[] = [];
   const taken = new Map<string, number>();
-  for (const ends of [['frame'], ['having', 'containing']]) {
+  for (const ends of [['frame'], ['having', 'containing'], ['role']]) {
     const prefixes = uses.flatMap(({ on = [], tab }) => {
-      const prefix = on.slice(0, on.findLastIndex(({ by }) => ends.includes(by)) + 1);
+      // A role is a container's when another search follows it.
+      const isEnd = ({ by }: Locator[number], index: number) =>
+        ends.includes(by) && (by !== 'role' || /^(role|text|label|placeholder|css)$/.test(on[index + 1]?.by ?? ''));
+      const prefix = on.slice(0, on.findLastIndex(isEnd) + 1);
       return prefix.length > 0 && !opened.includes(tab)
         ? [{ prefix, text: printer.code(locatorCode(prefix, tab)) }]
         : [];
@@ -99,7 +104,8 @@ function aliasLines(steps: ScriptStep[], printer: Printer): string[] {
 function nounFor(prefix: Locator): string {
   if (prefix.at(-1)?.by === 'frame') return 'frame';
   const kind = prefix.findLast((part) => part.by === 'role' || part.by === 'css');
-  return (kind?.by === 'role' ? kind.role === 'row' : kind?.by === 'css' && kind.tag === 'tr') ? 'row' : 'item';
+  if (kind?.by === 'role') return kind.role === 'listitem' ? 'item' : kind.role;
+  return kind?.by === 'css' && kind.tag === 'tr' ? 'row' : 'item';
 }
 
 function printStep(step: ScriptStep, printer: Printer, namesPopup: boolean): string[] {
