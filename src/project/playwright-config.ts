@@ -5,6 +5,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { BrowserContextOptions } from 'playwright-core';
 import { HoverError } from './errors.ts';
 import { existingFiles } from './paths.ts';
+import { nodeArgumentsFor } from './playwright-install.ts';
 import type { Project } from './project.ts';
 import { PLAYWRIGHT_CONFIG_FILES, SPECS_FOLDER } from './root.ts';
 import { shippedFile } from './shipped.ts';
@@ -70,7 +71,8 @@ function stampOf(files: string[]): string {
 
 /** A config may print, change the environment, and load a second Playwright, which throws. None of that reaches us. */
 function readInOwnProcess(configFile: string, root: string): Promise<ConfigReading> {
-  const child = spawn(process.execPath, [shippedFile('read-playwright-config.js'), configFile], {
+  const command = [...nodeArgumentsFor(root), shippedFile('read-playwright-config.js'), configFile];
+  const child = spawn(process.execPath, command, {
     cwd: root,
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     timeout: READ_LIMIT_MS,

@@ -1,7 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { existingFiles, foldersUpFrom } from './paths.ts';
+
+const PACKAGE = '@playwright/test';
+const require = createRequire(import.meta.url);
 
 export interface PlaywrightInstall {
   /** The folder of the `@playwright/test` package. */
@@ -12,8 +16,29 @@ export interface PlaywrightInstall {
 
 /** Looks only where an `import` would: `require.resolve` also follows NODE_PATH, which pnpm points at our own copy. */
 export function findPlaywright(root: string): PlaywrightInstall {
-  const manifest = '@playwright/test/package.json';
-  const [own] = foldersUpFrom(root).flatMap((folder) => existingFiles(folder, [`node_modules/${manifest}`]));
-  const found = own ?? createRequire(import.meta.url).resolve(manifest);
-  return { folder: dirname(realpathSync(found)), borrowed: !own };
+  const installed = nearest(root, `node_modules/${PACKAGE}`);
+  const own = underPlugAndPlay(root) ?? (installed && realpathSync(installed));
+  return { folder: own ?? dirname(require.resolve(`${PACKAGE}/package.json`)), borrowed: !own };
+}
+
+/** What Node needs to find the project's packages. Yarn's Plug'n'Play has no node_modules, but hooks of its own. */
+export function nodeArgumentsFor(root: string): string[] {
+  const hooks = nearest(root, '.pnp.cjs');
+  if (!hooks) return [];
+  const loaders = existingFiles(dirname(hooks), ['.pnp.loader.mjs']);
+  return ['--require', hooks, ...loaders.flatMap((file) => ['--no-warnings', '--loader', pathToFileURL(file).href])];
+}
+
+function underPlugAndPlay(root: string): string | undefined {
+  const hooks = nearest(root, '.pnp.cjs');
+  try {
+    return hooks && resolve(require(hooks).resolveToUnqualified(PACKAGE, join(root, 'package.json')));
+  } catch {
+    // It throws for a package that is not a dependency.
+    return undefined;
+  }
+}
+
+function nearest(root: string, name: string): string | undefined {
+  return foldersUpFrom(root).flatMap((folder) => existingFiles(folder, [name]))[0];
 }

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { JSONReport } from '@playwright/test/reporter';
 import { readText } from '../../project/files.ts';
-import { findPlaywright } from '../../project/playwright-install.ts';
+import { findPlaywright, nodeArgumentsFor } from '../../project/playwright-install.ts';
 import type { Project } from '../../project/project.ts';
 import { shippedFile } from '../../project/shipped.ts';
 import { PLAN_VARIABLE, type Progress, type RunPlan } from './plan.ts';
@@ -43,6 +43,7 @@ export async function launchPlaywright(
     await writeFile(join(scratch, 'plan.json'), JSON.stringify(plan));
     const preloads = [...(playwright.borrowed ? [shippedFile('run', 'borrow-playwright.cjs')] : []), ...preload];
     const command = [
+      ...nodeArgumentsFor(project.root),
       ...preloads.flatMap((file) => ['--require', file]),
       ...[join(playwright.folder, 'cli.js'), 'test', `--config=${wrapper}`, ...args],
     ];
