@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Dialog, Locator as LiveLocator, Page } from 'playwright-core';
+import type { BrowserContext, Dialog, Locator as LiveLocator, Page } from 'playwright-core';
 import { type Action, actionCode, type DialogAnswer, revealCode } from '../flow/action.ts';
 import { type Code, code, evaluate } from '../flow/code.ts';
 import { type Locator, locatorCode } from '../flow/locator.ts';
@@ -47,20 +47,20 @@ export class Driver {
   }
 
   static async open(host: BrowserHost, project: Project, baseURL: string, unique = newToken()): Promise<Driver> {
-    const context = await host.newContext(project, baseURL);
+    const driver = await Driver.over(await host.newContext(project, baseURL), project, baseURL, unique);
+    await driver.tabs.context.newPage();
+    await driver.tabs.current.ready;
+    await driver.look();
+    return driver;
+  }
+
+  /** For a prepared context that has no page yet. */
+  static async over(context: BrowserContext, project: Project, baseURL: string, unique = newToken()): Promise<Driver> {
     context.setDefaultTimeout(ACTION_TIMEOUT);
     context.setDefaultNavigationTimeout(25_000);
     const { testIdAttribute } = await readPlaywrightSettings(project);
-    const tabs = new Tabs(context, testIdAttribute);
-    await context.newPage();
-    await tabs.current.ready;
-    const driver = new Driver(project, tabs, {
-      baseURL,
-      testIdAttribute,
-      bindings: { unique, secrets: readSecrets(project) },
-    });
-    await driver.look();
-    return driver;
+    const bindings = { unique, secrets: readSecrets(project) };
+    return new Driver(project, new Tabs(context, testIdAttribute), { baseURL, testIdAttribute, bindings });
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import type { Browser, BrowserContext } from 'playwright-core';
 import { findBrowser, sandboxWanted } from '../project/browser-path.ts';
 import { HoverError, messageOf } from '../project/errors.ts';
@@ -13,15 +12,19 @@ export class BrowserHost {
 
   /** A clean context, set up as the project's specs will be. */
   async newContext(project: Project, baseURL: string): Promise<BrowserContext> {
-    const [{ browser, playwright }, settings, content] = await Promise.all([
+    const [{ browser }, settings] = await Promise.all([this.start(project), readPlaywrightSettings(project)]);
+    // Playwright's runner defaults to this locale; its library takes the machine's.
+    return this.prepare(project, await browser.newContext({ locale: 'en-US', ...settings.context, baseURL }));
+  }
+
+  /** Makes the pages that a context opens from now on readable. */
+  async prepare(project: Project, context: BrowserContext): Promise<BrowserContext> {
+    const [{ playwright }, { testIdAttribute }] = await Promise.all([
       this.start(project),
       readPlaywrightSettings(project),
-      readFile(shippedFile('page.iife.js'), 'utf8'),
     ]);
-    playwright.selectors.setTestIdAttribute(settings.testIdAttribute);
-    // Playwright's runner defaults to this locale; its library takes the machine's.
-    const context = await browser.newContext({ locale: 'en-US', ...settings.context, baseURL });
-    await context.addInitScript({ content });
+    playwright.selectors.setTestIdAttribute(testIdAttribute);
+    await context.addInitScript({ path: shippedFile('page.iife.js') });
     return context;
   }
 

@@ -77,11 +77,23 @@ export class Session implements Viewer {
       await driver.close();
       throw error;
     }
+    this.#switchTo(driver);
+    return driver;
+  }
+
+  /** Starts a new recording on a page that something else has driven so far. */
+  takeOver(driver: Driver): void {
+    driver.tabs.signal = this.#signal;
+    driver.tabs.autoAnswer = undefined;
+    this.#switchTo(driver);
+    this.recording = { steps: [], run: driver.run };
+  }
+
+  #switchTo(driver: Driver): void {
     for (const password of this.#driver?.tabs.passwords ?? []) driver.tabs.passwords.add(password);
     void this.#driver?.close();
     this.#driver = driver;
     this.shown = PageTree.EMPTY;
-    return driver;
   }
 
   mask = (text: string): string => {

@@ -18,6 +18,10 @@ export interface PageNode {
   fullText?: string;
   /** The class that draws its icon, when it has no name. */
   icon?: string;
+  /** The words in the code that a click on it runs. */
+  handler?: string;
+  /** For a submit button: its form. */
+  submits?: number;
   /** Never that of a password field. */
   value?: string;
   /** For a native select: each option's label and value. */

@@ -1,4 +1,5 @@
 import { currentCause, endTask, enter, isForeground, notePost, now, sources, startTask, type Task } from './cause.ts';
+import { listeners } from './handlers.ts';
 
 const SHORT_TIMER = 1000;
 // Observables debounce with an interval; slower ones are clocks.
@@ -14,8 +15,6 @@ export const traffic = {
   downloads: 0,
   delayed: false,
 };
-/** Elements that were given a listener for clicks. */
-export const listening = new WeakSet<EventTarget>();
 
 // biome-ignore lint/suspicious/noExplicitAny: the wrappers pass on whatever the page passed
 type Wrapper = (original: (...args: unknown[]) => any, args: any[], self: any) => unknown;
@@ -170,7 +169,8 @@ export function trackActivity(): void {
     return original(...args);
   });
   wrap(EventTarget.prototype, 'addEventListener', (original, args, target) => {
-    if (target instanceof Element && /^(click|dblclick|mousedown|pointerdown)$/.test(args[0])) listening.add(target);
+    if (target instanceof Element && /^(click|dblclick|mousedown|pointerdown)$/.test(args[0]))
+      listeners.set(target, args[1]);
     return original(...args);
   });
   window.navigation?.addEventListener('navigate', (event) => {

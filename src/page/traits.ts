@@ -1,9 +1,9 @@
 import * as aria from 'ivya/utils';
 import { CONTROL_ROLES, type PageNode, TOGGLE_ROLES } from '../flow/page-node.ts';
 import { collapse, tidy } from '../flow/text.ts';
+import { handlerWords, listeners } from './handlers.ts';
 import { idFor } from './ids.ts';
 import { isTicking } from './mutations.ts';
-import { listening } from './tracking.ts';
 
 export type Traits = Omit<PageNode, 'children'>;
 
@@ -18,7 +18,7 @@ export interface Surroundings {
 }
 
 const KEPT_ATTRIBUTES =
-  /^(id|class|name|type|href|src|title|alt|placeholder|contenteditable|aria-(label|controls|owns|live)|data-.+)$/;
+  /^(id|class|name|type|href|src|title|alt|placeholder|autocomplete|formaction|contenteditable|aria-(label|controls|owns|live)|data-.+)$/;
 const NAMED_BY_CONTENT = new Set([...CONTROL_ROLES, 'heading', 'img', 'tooltip']);
 const NAMED_TAGS = new Set(['fieldset', 'table', 'figure', 'output', 'progress', 'meter']);
 const BUTTON_INPUTS = new Set(['button', 'submit', 'reset', 'image', 'checkbox', 'radio', 'file']);
@@ -58,6 +58,7 @@ export function traitsOf(element: Element, around: Surroundings): Traits {
   if (act) node.act = act;
   addName(element, node, around);
   if (node.act && node.act !== 'scroll') addState(element, node);
+  if (node.act === 'click') addEffect(element, node);
   return node;
 }
 
@@ -78,7 +79,7 @@ function affordance(
   if (holdsControls || parentCursor === 'pointer') return undefined;
   const html = element as HTMLElement;
   const invites =
-    listening.has(element) || html.onclick || html.ondblclick || element.getAttribute('draggable') === 'true';
+    listeners.has(element) || html.onclick || html.ondblclick || element.getAttribute('draggable') === 'true';
   if (!invites && !(html.tabIndex >= 0 && element.hasAttribute('tabindex') && !node.role)) return undefined;
   const { length } = (element.textContent ?? '').trim();
   const { width, height } = element.getBoundingClientRect();
@@ -105,6 +106,16 @@ function addName(element: Element, node: Traits, around: Surroundings): void {
   const classes = [element, ...element.querySelectorAll('[class]')].flatMap((holder) => [...holder.classList]);
   const icon = classes.findLast((name) => ICON_CLASS.test(name));
   if (icon) node.icon = icon;
+}
+
+function addEffect(element: Element, node: Traits): void {
+  const handler = handlerWords(element);
+  if (handler) node.handler = handler;
+  if (!(element instanceof HTMLButtonElement || element instanceof HTMLInputElement)) return;
+  if (element.form && element.type === 'submit') node.submits = idFor(element.form);
+  // The value of an input that is a button is its caption.
+  const sent = node.role === 'button' && node.tag === 'input' ? null : element.getAttribute('value');
+  if (sent && sent.length <= 100) node.attributes = { ...node.attributes, value: sent };
 }
 
 function labelTexts(element: Element): string[] {

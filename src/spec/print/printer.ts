@@ -65,6 +65,7 @@ export class Printer {
       case 'phrase':
         return this.phrase(expression.phrase);
       case 'value':
+        if (expression.value instanceof RegExp) return String(expression.value);
         return typeof expression.value === 'string' ? printString(expression.value) : JSON.stringify(expression.value);
       case 'list':
         return `[${this.#list(expression.items)}]`;
