@@ -9,9 +9,14 @@ export const verifySpecs = defineTool({
     arguments: { specs: 'Slugs or paths. Without it, all of them.' },
   },
   input: { specs: z.array(z.string()).optional() },
-  async run({ specs }, { project, reply, signal }) {
+  async run({ specs }, { project, reply, signal, progress }) {
     const verify = await import('../spec/verify.ts');
-    const verification = await verify.verifySpecs(project, { specs, askedBy: 'agent', signal });
+    const verification = await verify.verifySpecs(project, {
+      specs,
+      askedBy: 'agent',
+      signal,
+      onProgress: ({ done, total, message }) => progress(`[${done}/${total}] ${message}`),
+    });
     const [summary = '', ...details] = verify.describeVerification(verification).split('\n');
     reply.say(summary);
     reply.quote(details);
