@@ -36,7 +36,7 @@ export function checkedUrl(value: unknown, where: string): string {
   throw new HoverError(`${where} ${found}. It must be an http or https URL, such as "http://localhost:3000".`);
 }
 
-function toEnvironment(entry: unknown, where: string): Environment {
+export function toEnvironment(entry: unknown, where: string): Environment {
   if (!isRecord(entry)) throw new HoverError(`${where} must be an object with a "url".`);
   const { allowReplay = false, accounts } = entry;
   if (typeof allowReplay !== 'boolean') {

@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs';
-import { readdir } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { HoverError } from '../project/errors.ts';
 import { nearNames } from '../project/near-names.ts';
-import { portablePath } from '../project/paths.ts';
 import { readPlaywrightSettings } from '../project/playwright-config.ts';
 import type { Project } from '../project/project.ts';
+import { slugOfFile, specsIn } from '../project/spec-names.ts';
+
+export { slugOfFile };
 
 export interface SpecFile {
   slug: string;
@@ -13,22 +13,10 @@ export interface SpecFile {
   file: string;
 }
 
-const SPEC_ENDING = /\.(spec|test)\.[cm]?[jt]sx?$/;
-
-export function slugOfFile(file: string): string {
-  return basename(file).replace(SPEC_ENDING, '');
-}
-
-/** Every spec in the specs folder and below. Where two share a file name, the path tells them apart. */
+/** Every spec in the specs folder and below. */
 export async function listSpecs(project: Project): Promise<SpecFile[]> {
   const { specsDir } = await readPlaywrightSettings(project);
-  const files = existsSync(specsDir) ? (await specFilesIn(specsDir)).sort() : [];
-  const uses = new Map<string, number>();
-  for (const file of files) uses.set(slugOfFile(file), (uses.get(slugOfFile(file)) ?? 0) + 1);
-  return files.map((file) => {
-    const shared = uses.get(slugOfFile(file)) !== 1;
-    return { slug: shared ? portablePath(specsDir, file).replace(/\.spec\.ts$/, '') : slugOfFile(file), file };
-  });
+  return specsIn(specsDir).map(({ slug, path }) => ({ slug, file: join(specsDir, path) }));
 }
 
 /** The specs that the names stand for. A name is a slug, a file name or a path. */
@@ -46,12 +34,4 @@ export function pickSpecs(project: Project, specs: SpecFile[], names: string[]):
     throw new HoverError(`There is no spec "${name}". ${near.length > 0 ? `Did you mean ${near.join(' or ')}?` : all}`);
   });
   return [...new Set(picked)];
-}
-
-async function specFilesIn(folder: string): Promise<string[]> {
-  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
-  return entries
-    .filter((entry) => entry.isFile() && SPEC_ENDING.test(entry.name) && !entry.name.startsWith('._'))
-    .map((entry) => join(entry.parentPath, entry.name))
-    .filter((file) => !portablePath(folder, file).split('/').includes('node_modules'));
 }

@@ -7,13 +7,15 @@ import { withProjectLock, writeFileSafely } from '../project/files.ts';
 import { portablePath } from '../project/paths.ts';
 import { readPlaywrightSettings } from '../project/playwright-config.ts';
 import type { Project } from '../project/project.ts';
+import { SUPPORT_FILE } from '../project/spec-names.ts';
 import { formatCode } from './format.ts';
 import { type Declaration, type Outline, outlineOf } from './outline.ts';
 import { slugOf } from './slug.ts';
 import { type Binding, type Edit, importEdits } from './support-imports.ts';
 import { type Library, supportLibrary } from './support-library.ts';
 
-export const SUPPORT_FILE = 'hover-support.ts';
+export { SUPPORT_FILE };
+
 export const SUPPORT_IMPORT = './hover-support.js';
 
 const FORMAT = 1;

@@ -1,0 +1,140 @@
+import { keyOf } from './names.ts';
+
+/** A `test.step` titled "Criterion 2: …" that holds an assertion, or an `expect` with that message. */
+export interface Claim {
+  number: number;
+  text: string;
+}
+
+export interface SpecText {
+  claims: Claim[];
+  /** What keeps a test in the file from running, such as `test.skip`. */
+  skipped?: string;
+}
+
+// Comments, strings, and regular expressions, which can only stand where a value starts.
+const NOT_CODE =
+  /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|'(?:\\[\s\S]|[^'\\\n])*'|"(?:\\[\s\S]|[^"\\\n])*"|`(?:\\[\s\S]|[^`\\])*`|\/(?<=[(,=:[!&|?>]\s*\/)(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+\//g;
+const MAY_BE_OFF = /\.\s*(?:skip|fixme|fail)\b|\breturn\s*[;}\r\n]|\(\s*(?:false|0)\s*\)/;
+const ASSERTION = /(\bawait\s+|\breturn\s+|=>\s*)?\bexpect(\s*\.\s*(?:soft|poll))?\s*\(/g;
+/** Matchers that assert nothing unless they are awaited. */
+const WAITS =
+  /^to(?:Be(?:Visible|Hidden|Checked|Enabled|Disabled|Editable|Empty|Focused|Attached|InViewport|OK)|Have(?!Length|Property|Been)|Contain(?:Text|Class)|MatchAria|Pass)/;
+
+export function criterionTitle({ number, text }: Claim): string {
+  return `Criterion ${number}: ${text}`;
+}
+
+/** A claim holds for the criterion with its words, wherever that has moved. Without words, its number decides. */
+export function isClaimed(claims: Claim[], criterion: string, number: number): boolean {
+  return (
+    claims.some((claim) => (claim.text === '' ? claim.number === number : claim.text === criterion)) ||
+    claims.some(({ text }) => keyOf(text) === keyOf(criterion))
+  );
+}
+
+/**
+ * What a spec's source says about criteria, without running or parsing it: hooks have no time for a parser.
+ * `readSupport` gives the support file, where the steps of a sign-in are.
+ */
+export function readSpecText(source: string, readSupport: () => string = () => ''): SpecText {
+  const mayBeOff = MAY_BE_OFF.test(source);
+  const signsIn = /\bawait\s+signIn[^a-z]/.test(source);
+  if (!mayBeOff && !signsIn && !/criterion/i.test(source)) return { claims: [] };
+
+  const labels: Claim[] = [];
+  const { code, skipped } = mayBeOff ? liveCode(bareCode(source, labels)) : { code: bareCode(source, labels) };
+  const signIns = signsIn ? [...code.matchAll(/\bawait\s+(signIn[^a-z][^\s(]*)\s*\(/g)] : [];
+  const called = signIns.map(([, name]) => liveCode(bodyOf(bareCode(readSupport(), labels), `${name}`)).code);
+  return { claims: [code, ...called].flatMap((part) => claimsIn(part, labels)), skipped };
+}
+
+/** Without comments, and with empty strings. A string that names a criterion becomes its place in `labels`. */
+function bareCode(source: string, labels: Claim[]): string {
+  return source.replace(NOT_CODE, (token) => {
+    if (token[0] === '/') return token[1] === '/' || token[1] === '*' ? ' ' : '""';
+    const label = /^.criterion (\d+)\b[:.]?(.*).$/is.exec(token);
+    if (!label) return '""';
+    return `"${labels.push({ number: Number(label[1]), text: unescaped(label[2] as string).trim() }) - 1}"`;
+  });
+}
+
+function unescaped(text: string): string {
+  return text.replace(/\\(?:u\{(\w+)\}|u(\w{4})|x(\w{2})|(.))/g, (_, long, short, byte, sign) =>
+    sign ? (/[nrt]/.test(sign) ? ' ' : sign) : String.fromCodePoint(Number.parseInt(long ?? short ?? byte, 16) || 32),
+  );
+}
+
+/** Without skipped tests and steps, and without what follows a bare `return` or stands under `if (false)`. */
+function liveCode(whole: string): { code: string; skipped?: string } {
+  const off =
+    /\b(\w+(?:\s*\.\s*(?:describe|serial|parallel|step))*\s*\.\s*(?:skip|fixme|fail))\s*\(\s*(?:("\d*"\s*,|async\b|\(\s*\)\s*=>\s*\{)|true\b|(?=\)))|\bif\s*\(\s*(?:false|0)\s*\)\s*|\breturn(?<=(?:;|\)\s*\n|\}|=>\s*\{)\s*return)[ \t]*(?=[;}\r\n])/g;
+  let code = whole;
+  let skipped: string | undefined;
+  for (let found = off.exec(code); found; found = off.exec(code)) {
+    const [text, mark, hasBody] = found;
+    const after = found.index + text.length;
+    if (mark && !/^(?:test|it|describe|step|setup)/.test(mark)) continue;
+    skipped ??= mark?.replace(/\s/g, '');
+    const open = code.indexOf('(', found.index) + 1;
+    const end = text.startsWith('if')
+      ? code[after] === '{'
+        ? closing(code, after + 1) + 1
+        : after + code.slice(after).search(/;|$/)
+      : mark && hasBody
+        ? closing(code, open) + 1
+        : closing(code, found.index);
+    code = code.slice(0, found.index) + code.slice(end);
+    off.lastIndex = found.index;
+  }
+  return { code, skipped };
+}
+
+/** Where the bracket that is open at `from` closes. */
+function closing(code: string, from: number): number {
+  const bracket = /[(){}]/g;
+  bracket.lastIndex = from;
+  let depth = 1;
+  while (bracket.test(code)) {
+    const sign = code[bracket.lastIndex - 1];
+    depth += sign === '(' || sign === '{' ? 1 : -1;
+    if (depth === 0) return bracket.lastIndex - 1;
+  }
+  return code.length;
+}
+
+function bodyOf(code: string, name: string): string {
+  const start = code.indexOf(`function ${name}(`);
+  const open = start < 0 ? -1 : code.indexOf('{', closing(code, code.indexOf('(', start) + 1));
+  return open < 0 ? '' : code.slice(open + 1, closing(code, open + 1));
+}
+
+function claimsIn(code: string, labels: Claim[]): Claim[] {
+  const claims: Claim[] = [];
+  const label = /(\.\s*step\s*\(\s*)?"(\d+)"/g;
+  for (let found = label.exec(code); found; found = label.exec(code)) {
+    const end = closing(code, label.lastIndex);
+    const holds = found[1]
+      ? assertionsIn(code.slice(label.lastIndex, end), 1).length > 0
+      : assertionsIn(code).includes(end);
+    if (holds) claims.push(labels[Number(found[2])] as Claim);
+  }
+  return claims;
+}
+
+/** Where the `expect(…)` of each assertion that can fail closes. */
+function assertionsIn(code: string, most = Number.POSITIVE_INFINITY): number[] {
+  const ends: number[] = [];
+  ASSERTION.lastIndex = 0;
+  while (ends.length < most) {
+    const found = ASSERTION.exec(code);
+    if (!found) break;
+    const end = closing(code, ASSERTION.lastIndex);
+    const matcher = /^\)(?:\s*\.\s*(?:not|resolves|rejects))*\s*\.\s*(to\w+)\s*\(/.exec(
+      code.slice(end, end + 200),
+    )?.[1];
+    const isConstant = /^\s*(?:true|false|\d+|"")\s*(?:,|$)/.test(code.slice(ASSERTION.lastIndex, end));
+    if (matcher && !isConstant && (found[1] || !(WAITS.test(matcher) || found[2]?.endsWith('poll')))) ends.push(end);
+  }
+  return ends;
+}
