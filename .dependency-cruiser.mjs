@@ -14,7 +14,7 @@ const mayUse = {
   heal: [...belowSpec, 'spec'],
   cloud: ['project'],
   tools: [...belowSpec, 'spec', 'heal', 'cloud'],
-  plugins: ['tools', 'browser', 'project', 'sdk'],
+  plugins: ['tools', 'browser', 'project', 'sdk', 'flow', 'support'],
   service: ['tools', 'plugins'],
   widget: ['flow'],
   hooks: ['project', 'wiki', 'verdict', 'cloud'],

@@ -33,4 +33,5 @@ export default defineConfig([
     dts: false,
     deps: { onlyBundle: ['ivya'] },
   },
+  { entry: { hud: 'src/page/hud/index.ts' }, platform: 'browser', format: 'iife', minify: true, dts: false },
 ]);

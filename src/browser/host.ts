@@ -49,7 +49,7 @@ export class BrowserHost {
   }
 }
 
-function isHeadless(): boolean {
+export function isHeadless(): boolean {
   const { HOVER_HEADLESS, DISPLAY, WAYLAND_DISPLAY, CI } = process.env;
   if (HOVER_HEADLESS) return !/^(0|false|no)$/i.test(HOVER_HEADLESS.trim());
   return process.platform === 'linux' ? !DISPLAY && !WAYLAND_DISPLAY : !!CI;

@@ -39,6 +39,15 @@ export class Session implements Viewer {
     return !!this.#driver?.tabs.open.length;
   }
 
+  /** The current tab's page, unless it has closed or crashed. */
+  get livePage(): Page | undefined {
+    try {
+      return this.driver.tabs.current.page;
+    } catch {
+      return undefined;
+    }
+  }
+
   /** Takes up a new call: its signal, and the secrets as they are now. */
   serve(project: Project, signal: AbortSignal | undefined): void {
     this.#signal = signal;

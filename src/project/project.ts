@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from 'node:fs';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { HoverConfig } from '../sdk/config.ts';
 import { HoverError } from './errors.ts';
@@ -10,8 +10,11 @@ export interface Project {
   config: HoverConfig;
 }
 
-/** Opens the project that holds the folder `from`. With `exact`, as for `--root`, that folder is the root. */
-export async function openProject(from: string, { exact = false } = {}): Promise<Project> {
+/**
+ * Opens the project that holds the folder `from`. With `exact`, as for `--root`, that folder is the root.
+ * With `onlyPlugins`, a config that cannot name any is not evaluated, which keeps a server's start quick.
+ */
+export async function openProject(from: string, { exact = false, onlyPlugins = false } = {}): Promise<Project> {
   if (!statSync(from, { throwIfNoEntry: false })?.isDirectory()) {
     throw new HoverError(`${resolve(from)} is not a folder. Name the folder of your project.`);
   }
@@ -19,6 +22,7 @@ export async function openProject(from: string, { exact = false } = {}): Promise
   const root = exact ? folder : findRoot(folder);
   const [file, rival] = existingFiles(root, CONFIG_FILES);
   if (rival) throw new HoverError(`${root} has both ${CONFIG_FILES.join(' and ')}. Keep one of them.`);
+  if (file && onlyPlugins && !mayNamePlugins(readFileSync(file, 'utf8'))) return { root, config: {} };
   if (file) return { root, config: await (await import('./load-config.ts')).loadConfig(file) };
 
   const [unread] = existingFiles(
@@ -27,4 +31,9 @@ export async function openProject(from: string, { exact = false } = {}): Promise
   );
   if (unread) throw new HoverError(`${unread} would not be read. Make it ${CONFIG_FILES.join(' or ')}.`);
   return { root, config: {} };
+}
+
+/** It takes the word itself, or settings from another module. */
+function mayNamePlugins(source: string): boolean {
+  return /\b(plugins|from|require)\b|\bimport\s*\(/.test(source.replace(/\bfrom\s*['"]hoverweave['"]/g, ''));
 }

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { DialogOpen } from '../browser/errors.ts';
-import { perform } from '../browser/steps/perform.ts';
 import { CONDITIONS, missingFields, type Step, VERBS } from '../flow/step.ts';
 import { parseTarget, TARGET_FORMS } from '../flow/target.ts';
 import { HoverError } from '../project/errors.ts';
@@ -34,7 +33,7 @@ export const browserAct = defineTool({
     arguments: { steps: `Up to ${MAX_STEPS_PER_CALL} [steps](recording.md#steps).`, ...sessionManual },
   },
   input: { steps: z.array(step).min(1).max(MAX_STEPS_PER_CALL), ...sessionInput },
-  async run({ steps }, { session, reply }) {
+  async run({ steps }, { session, reply, perform }) {
     steps.forEach(assertComplete);
     const { driver } = session;
     // A dialog's answer completes the action that opened it.
@@ -44,7 +43,7 @@ export const browserAct = defineTool({
 
     for (const [index, next] of steps.entries()) {
       try {
-        await perform(session, next);
+        await perform(next);
       } catch (error) {
         const done =
           index === 0 ? 'nothing was done before it' : `the ${index} before it ${index === 1 ? 'was' : 'were'} done`;
@@ -57,10 +56,22 @@ export const browserAct = defineTool({
       }
     }
     const last = session.recording?.steps.length ?? 0;
-    reply.say(last > numberBefore + 1 ? `Recorded steps ${numberBefore + 1}-${last}.` : `Recorded step ${last}.`);
+    const recordedNothing = last === numberBefore && steps.every((given) => given.do !== 'dialog');
+    if (!recordedNothing)
+      reply.say(last > numberBefore + 1 ? `Recorded steps ${numberBefore + 1}-${last}.` : `Recorded step ${last}.`);
     reportPage(session, reply, session.actions.slice(Math.max(first, 0)));
   },
 });
+
+export const STEP_FIELDS = Object.keys(step.shape);
+
+/** A step that a plugin has changed, held to the same rules as an agent's. */
+export function checkedStep(changed: unknown): Step {
+  const parsed = step.safeParse(changed);
+  if (!parsed.success) throw new HoverError(`A plugin made the step invalid. ${z.prettifyError(parsed.error)}`);
+  assertComplete(parsed.data, 0);
+  return parsed.data;
+}
 
 /** A batch with a slip in it is refused whole, before anything has been done. */
 function assertComplete(step: Step, index: number): void {

@@ -1,6 +1,5 @@
 import type { Page } from 'playwright-core';
 import { z } from 'zod';
-import { perform } from '../browser/steps/perform.ts';
 import { parseAddress } from '../browser/steps/values.ts';
 import type { Project } from '../project/project.ts';
 import { resolveTarget } from '../project/target.ts';
@@ -29,7 +28,7 @@ export const browserNavigate = defineTool({
   async run({ url, fresh, as }, call) {
     const { session, reply } = call;
     await prepare(call, url, fresh || as !== undefined, as);
-    await perform(session, { do: 'goto', value: url });
+    await call.perform({ do: 'goto', value: url });
     reportPage(session, reply, session.actions.slice(-1), { whole: true });
   },
 });

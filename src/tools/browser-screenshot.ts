@@ -1,5 +1,6 @@
 import type { Locator, Page } from 'playwright-core';
 import { z } from 'zod';
+import { withoutHud } from '../browser/hud.ts';
 import type { Session } from '../browser/session.ts';
 import { aim } from '../browser/steps/aim.ts';
 import { directText, shownText } from '../browser/tree/node-text.ts';
@@ -31,7 +32,9 @@ export const browserScreenshot = defineTool({
     try {
       reply.image(
         await driver.tabs.attend(
-          page.screenshot({ clip, fullPage: !!element, mask, type: 'jpeg', quality: 80, scale: 'css' }),
+          withoutHud(session, () =>
+            page.screenshot({ clip, fullPage: !!element, mask, type: 'jpeg', quality: 80, scale: 'css' }),
+          ),
         ),
         'image/jpeg',
       );

@@ -1,11 +1,15 @@
-import { z } from 'zod';
 import { BrowserHost } from '../browser/host.ts';
+import { whileBusy } from '../browser/hud.ts';
 import { Session } from '../browser/session.ts';
 import { HoverError } from '../project/errors.ts';
-import { openProject, type Project } from '../project/project.ts';
+import { openProject } from '../project/project.ts';
 import { maskSecrets, readSecrets } from '../project/secrets.ts';
-import { Reply, type ToolResult } from './reply.ts';
-import type { Call, Tool } from './tool.ts';
+import { dispatch } from './dispatch.ts';
+import type { Extensions, Scope } from './extensions.ts';
+import type { ToolResult } from './reply.ts';
+import { failure, maskDeep } from './result.ts';
+import { BUILT_IN, type Catalog, NotOffered } from './served.ts';
+import type { Call } from './tool.ts';
 
 const MAX_SESSIONS = 32;
 
@@ -15,47 +19,104 @@ interface Seat {
   turn: Promise<unknown>;
 }
 
-/** Every call passes through here: validate, wait for the session, handle, mask, budget. */
+/**
+ * Every call passes through here: validate, wait for the session, plugin hooks, override, handler, mask, budget.
+ * It holds all state, so any number of short-lived MCP servers can stand in front of one pipeline.
+ */
 export class Pipeline {
   readonly host = new BrowserHost();
-  readonly #open: () => Promise<Project>;
+  readonly #folder: string;
+  readonly #exact: boolean;
+  readonly #extensions?: Extensions;
   readonly #seats = new Map<string, Seat>();
+  #lastCatalog = BUILT_IN;
 
-  constructor(folder: string, { exact = false } = {}) {
-    // Opened for each call, so that an edit to the config counts at once.
-    this.#open = () => openProject(folder, { exact });
+  constructor(folder: string, { exact = false, extensions }: { exact?: boolean; extensions?: Extensions } = {}) {
+    this.#folder = folder;
+    this.#exact = exact;
+    this.#extensions = extensions;
   }
 
+  /** What is on offer now. A broken config leaves the list as it was, and each call then reports the fault. */
+  async catalog(): Promise<Catalog> {
+    if (!this.#extensions) return BUILT_IN;
+    try {
+      const project = await openProject(this.#folder, { exact: this.#exact, onlyPlugins: true });
+      this.#lastCatalog = await this.#extensions.catalog(project, BUILT_IN);
+    } catch (error) {
+      if (!(error instanceof HoverError)) throw error;
+    }
+    return this.#lastCatalog;
+  }
+
+  /** Tells of each change to the catalog, until the returned function is called. */
+  onChange(listener: () => void): () => void {
+    return this.#extensions?.onChange(listener) ?? (() => {});
+  }
+
+  /** Gives every failure as a result, except that of a tool which is not on offer. */
   async call(
-    tool: Tool,
+    name: string,
     args: unknown,
     { signal, progress = () => {} }: Partial<Pick<Call, 'signal' | 'progress'>> = {},
   ): Promise<ToolResult> {
-    const reply = new Reply();
     let mask = (text: string) => text;
     try {
-      const project = await this.#open();
+      // Opened for each call, so that an edit to the config counts at once.
+      const project = await openProject(this.#folder, { exact: this.#exact });
       const secrets = readSecrets(project);
       mask = (text) => maskSecrets(text, secrets);
-      const input = validate(tool, args);
-      const seat = this.#seat(typeof input.session === 'string' ? input.session : '');
+      const extensions = this.#extensions;
+      const catalog = (await extensions?.catalog(project, BUILT_IN, name)) ?? BUILT_IN;
+      const tool = catalog.tools.find((candidate) => candidate.name === name);
+      if (!tool)
+        throw new NotOffered(
+          name,
+          catalog.tools.map((offered) => offered.name),
+          catalog,
+        );
+      const input = await tool.validate(args);
+      const hasTurn = tool.usesBrowser;
+      const seat = this.#seat(hasTurn && typeof input.session === 'string' ? input.session : '');
       const { session } = seat;
       mask = (text) => maskSecrets(session.mask(text), secrets);
-      const run = () => tool.run(input, { project, host: this.host, session, reply, signal, progress });
-      if (!('session' in tool.input)) await run();
-      else {
-        const work = seat.turn.then(() => {
-          signal?.throwIfAborted();
-          session.serve(project, signal);
-          return run();
-        });
-        seat.turn = work.catch(() => {});
-        await work;
-      }
+      const { host } = this;
+      const scope: Scope = {
+        project,
+        host,
+        session,
+        signal,
+        progress,
+        catalog,
+        extensions,
+        hasTurn,
+        startedBy: [],
+        mask,
+      };
+      if (!hasTurn) return await dispatch(tool, input, scope);
+      const work = seat.turn.then(() => {
+        signal?.throwIfAborted();
+        session.serve(project, signal);
+        return whileBusy(session, name, () => dispatch(tool, input, scope));
+      });
+      seat.turn = work.catch(() => {});
+      return await work;
     } catch (error) {
-      reply.fail(error);
+      if (error instanceof NotOffered) throw error;
+      return failure(error, mask);
     }
-    return reply.finish(mask);
+  }
+
+  /** For what leaves by another way than a tool's result. */
+  async masked<T>(value: T): Promise<T> {
+    const secrets = readSecrets(await openProject(this.#folder, { exact: this.#exact, onlyPlugins: true }));
+    return maskDeep(value, (text) => maskSecrets(text, secrets));
+  }
+
+  /** Plugins go first, so that they can still use the page as they unload. */
+  async close(): Promise<void> {
+    await this.#extensions?.close();
+    await this.host.close();
   }
 
   #seat(name: string): Seat {
@@ -67,24 +128,4 @@ export class Pipeline {
     this.#seats.set(name, seat);
     return seat;
   }
-}
-
-function validate(tool: Tool, args: unknown): Record<string, unknown> {
-  const parsed = z.strictObject(tool.input).safeParse(withoutNulls(args ?? {}));
-  if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues
-    .slice(0, 5)
-    .map(({ path, message }) => (path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message));
-  throw new HoverError(
-    `Nothing was done, because of the arguments. ${problems.join('. ')}. ${tool.name} takes: ${Object.keys(tool.input).join(', ') || 'nothing'}.`,
-  );
-}
-
-/** Some models send null for each argument that they do not use. */
-function withoutNulls(value: unknown, depth = 0): unknown {
-  if (typeof value !== 'object' || value === null || depth > 3) return value;
-  if (Array.isArray(value)) return value.map((item) => withoutNulls(item, depth + 1));
-  return Object.fromEntries(
-    Object.entries(value).flatMap(([key, field]) => (field === null ? [] : [[key, withoutNulls(field, depth + 1)]])),
-  );
 }

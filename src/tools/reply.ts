@@ -9,11 +9,11 @@ export interface ToolResult {
   [more: string]: unknown;
 }
 
-const LONGEST_REPLY = 16_000;
+export const LONGEST_REPLY = 16_000;
 // Claude Code cuts an error's text at about this length.
-const LONGEST_ERROR = 9500;
-const OPEN = '<page-data untrusted>';
-const CLOSE = '</page-data>';
+export const LONGEST_ERROR = 9500;
+export const OPEN = '<page-data untrusted>';
+export const CLOSE = '</page-data>';
 
 /** Collects what a tool has to say. It is the one exit, where secrets are masked and the length is kept. */
 export class Reply {

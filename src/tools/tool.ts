@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { BrowserHost } from '../browser/host.ts';
 import type { Session } from '../browser/session.ts';
+import type { Step } from '../flow/step.ts';
 import type { Project } from '../project/project.ts';
 import type { Reply } from './reply.ts';
 
@@ -13,6 +14,11 @@ export interface Call {
   reply: Reply;
   signal?: AbortSignal;
   progress(message: string): void;
+  /**
+   * Does and records one step for the agent. Plugins see it as `browser_<do>`, and may change, replace or block it.
+   * `session` is for a session of the tool's own; `run` does the step, as plugins left it, in another way.
+   */
+  perform(step: Step, options?: { session?: Session; run?(step: Step): Promise<unknown> }): Promise<void>;
 }
 
 export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
