@@ -1,11 +1,15 @@
 import { defineConfig } from 'tsdown';
 
+/** What `hover-hook` loads only on demand. It is built with the rest, and stays out of that bin's small bundle. */
+const hookExtras = { 'hook-setup': 'src/cli/hook-setup.ts', 'hook-gates': 'src/hooks/gates/index.ts' };
+
 export default defineConfig([
   {
     entry: {
       index: 'src/index.ts',
       hover: 'src/cli/hover.ts',
       'hover-mcp': 'src/cli/hover-mcp.ts',
+      ...hookExtras,
       'read-playwright-config': 'src/project/read-playwright-config.ts',
     },
     platform: 'node',
@@ -14,6 +18,24 @@ export default defineConfig([
     dts: true,
     // Generated support files are assembled from these sources, so they ship as text.
     copy: ['src/support'],
+  },
+  {
+    // One CommonJS file, because starting Node's ES module loader takes longer than a hook's own work.
+    entry: { 'hover-hook': 'src/cli/hover-hook.ts' },
+    platform: 'node',
+    target: 'node20.19',
+    format: 'cjs',
+    checks: { legacyCjs: false },
+    dts: false,
+    plugins: [
+      {
+        name: 'hook-extras',
+        resolveId(source) {
+          const [name] = Object.entries(hookExtras).find(([, file]) => file.endsWith(source.slice(1))) ?? [];
+          return name ? { id: `./${name}.js`, external: true } : null;
+        },
+      },
+    ],
   },
   {
     // What runs inside or beside the project's Playwright. CommonJS loads in every project and through --require.

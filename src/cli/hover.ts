@@ -2,10 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { HoverError } from '../project/errors.ts';
 import { packageRoot } from '../project/shipped.ts';
 import { doctorCommand } from './doctor.ts';
 import { initCommand } from './init.ts';
+import { runProgram } from './program.ts';
 import { verifyCommand } from './verify.ts';
 
 // Each of these modules only declares its options and imports the rest in its action, which keeps --help quick.
@@ -15,10 +15,4 @@ const { version, description } = JSON.parse(readFileSync(join(packageRoot, 'pack
 const program = new Command('hover').description(description).version(version).enablePositionalOptions();
 for (const command of commands) program.addCommand(command);
 
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (!(error instanceof HoverError)) throw error;
-  console.error(error.message);
-  process.exitCode = 1;
-}
+await runProgram(program);

@@ -5,6 +5,8 @@ export interface InitOptions {
   root?: string;
   agent?: AgentId[];
   url?: string;
+  hooks?: boolean;
+  gate?: boolean;
   workflow?: boolean;
   shards?: number;
   install: boolean;
@@ -39,6 +41,9 @@ export const initCommand = new Command('init')
     parseAgents,
   )
   .option('--url <url>', "the app's address, for a new Playwright config")
+  .option('--hooks', "add Claude Code's hooks")
+  .option('--no-hooks', 'do not offer them')
+  .option('--gate', 'add the hooks with the gates, which block on red specs')
   .option('--workflow', 'add a GitHub Actions workflow')
   .option('--shards <count>', 'parallel jobs in a new workflow (default: 2)', parseShards)
   .option('--no-install', 'write the files, but install no package or browser')

@@ -4,6 +4,7 @@ import { withProjectLock } from '../project/files.ts';
 import { portablePath } from '../project/paths.ts';
 import { readPlaywrightSettings } from '../project/playwright-config.ts';
 import type { Project } from '../project/project.ts';
+import { slugOfFile } from '../project/spec-names.ts';
 import { resolveTarget } from '../project/target.ts';
 import type { SpecResult } from '../verdict/index.ts';
 import type { Progress } from './run/plan.ts';
@@ -32,6 +33,9 @@ export interface VerifyProgress {
   done: number;
   total: number;
   message: string;
+  /** The test's spec. */
+  slug: string;
+  failed: boolean;
 }
 
 export interface Verification {
@@ -152,7 +156,7 @@ function counting(project: Project, report: VerifyOptions['onProgress']): (progr
     if (retry === 0) done++;
     const outcome = `${status === 'timedOut' ? 'timed out' : status}${retry > 0 ? ` on retry ${retry}` : ''}`;
     const message = `${outcome}: ${title} (${portablePath(project.root, file)}, ${(durationMs / 1000).toFixed(1)} s)`;
-    report?.({ done, total, message });
+    report?.({ done, total, message, slug: slugOfFile(file), failed: status === 'failed' || status === 'timedOut' });
   };
 }
 

@@ -3,6 +3,7 @@ import { readPlaywrightSettings } from '../../project/playwright-config.ts';
 import { openProject } from '../../project/project.ts';
 import { findLayout } from '../setup/layout.ts';
 import type { Finding } from './finding.ts';
+import { checkHooks } from './hooks.ts';
 import { checkCommittedSecrets, checkIgnoreRules, checkSecrets } from './privacy.ts';
 import { checkBrowser, checkNode, checkTarget } from './runtime.ts';
 import { checkMcpEntries, checkPlaywright, checkPlaywrightConfig, checkUnitRunners } from './tooling.ts';
@@ -26,6 +27,7 @@ export async function examine(rootOption: string | undefined): Promise<NamedFind
     Settings: () => opening.then(() => ({ status: 'ok', message: 'Valid.' })),
     App: () => (settings ? checkTarget(project, settings) : skipped),
     'MCP entry': () => checkMcpEntries(layout),
+    Hooks: () => checkHooks(layout),
     'Ignore rules': () => checkIgnoreRules(layout, settings?.specsDir),
     'Committed secrets': () => checkCommittedSecrets(layout),
     Secrets: () => (settings ? checkSecrets(layout, project, settings.specsDir) : skipped),

@@ -1,8 +1,10 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { HoverError } from '../../project/errors.ts';
+import { writeFileSafely } from '../../project/files.ts';
 import { foldersUpFrom, isInside, portablePath } from '../../project/paths.ts';
 import { findRoot } from '../../project/root.ts';
+import { shown } from '../edit/text.ts';
 
 /** Where the parts of a project are. Outside a monorepo all three are the same folder. */
 export interface Layout {
@@ -25,6 +27,14 @@ export interface Edit {
 export interface Plan {
   edits: Edit[];
   notes: string[];
+}
+
+export async function writePlans(plans: Plan[]): Promise<void> {
+  for (const { file, text, purpose } of plans.flatMap(({ edits }) => edits)) {
+    const verb = existsSync(file) ? 'Updated' : 'Created';
+    await writeFileSafely(file, text);
+    console.log(`${verb} ${shown(file)}: ${purpose}`);
+  }
 }
 
 /** The app's folder and those above it in the repository, nearest first. */

@@ -1,11 +1,11 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { basename, delimiter, join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import { portablePath } from '../../project/paths.ts';
-import { shippedFile } from '../../project/shipped.ts';
 import { parseJson, setInJson } from '../edit/json.ts';
 import { readText } from '../edit/text.ts';
 import { parseToml, setInToml } from '../edit/toml.ts';
 import { AGENT_IDS, AGENTS, type Agent, type AgentId } from './agents.ts';
+import { binOnPath, scriptOf } from './bins.ts';
 import type { Layout, Plan } from './layout.ts';
 import { localHoverweave } from './packages.ts';
 
@@ -15,25 +15,15 @@ export function agentsInUse({ workspace }: Layout): AgentId[] {
   return AGENT_IDS.filter((id) => AGENTS[id].signs.some((sign) => existsSync(join(workspace, sign))));
 }
 
-function serverOnPath(): string | undefined {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  // A package manager adds its .bin folders only while it runs us. The agent will not have them.
-  const files = folders.filter((folder) => basename(folder) !== '.bin').map((folder) => join(folder, SERVER));
-  return files.find((file) => existsSync(file));
-}
-
 /** Always a program that is already here. `npx` would fetch whatever a registry has under that name. */
 function launchOf(layout: Layout, { workspaceVariable }: Agent): { command: string; args: string[] } {
   const inWorkspace = (path: string) =>
     [workspaceVariable, portablePath(layout.workspace, path)].filter(Boolean).join('/');
   const root = inWorkspace(layout.root);
   const rootArgs = root ? ['--root', root] : [];
-  const local = localHoverweave(layout);
-  if (local) return { command: 'node', args: [inWorkspace(join(local, 'dist', `${SERVER}.js`)), ...rootArgs] };
-  const script = shippedFile(`${SERVER}.js`);
-  const onPath = serverOnPath();
-  if (onPath && realpathSync(onPath) === script) return { command: SERVER, args: rootArgs };
-  return { command: 'node', args: [script, ...rootArgs] };
+  const script = scriptOf(layout, SERVER, `${SERVER}.js`);
+  if (!script) return { command: SERVER, args: rootArgs };
+  return { command: 'node', args: [script.isLocal ? inWorkspace(script.file) : script.file, ...rootArgs] };
 }
 
 function readServers(file: string, agent: Agent): Record<string, { command?: unknown; args?: unknown } | null> {
@@ -58,7 +48,7 @@ export function findEntry(workspace: string, root: string, agent: Agent): { name
       return { name, fault: `could download a stranger's package called ${SERVER}` };
     }
     if (server === SERVER)
-      return server !== words[0] || serverOnPath()
+      return server !== words[0] || binOnPath(SERVER)
         ? { name }
         : { name, fault: `runs ${SERVER}, which is not on the PATH` };
     return existsSync(locate(server)) ? { name } : { name, fault: `runs ${server}, which does not exist` };
@@ -74,12 +64,18 @@ function freeName(taken: string[], root: string): string {
   return name;
 }
 
+/** The name that the app's server has in an agent's settings, or will get. */
+export function serverNameFor({ workspace, root }: Layout, agent: Agent): string {
+  const existing = findEntry(workspace, root, agent);
+  return existing?.name ?? freeName(Object.keys(readServers(join(workspace, agent.file), agent)), root);
+}
+
 export function planMcpEntry(layout: Layout, agent: Agent): Plan {
   const file = join(layout.workspace, agent.file);
   const existing = findEntry(layout.workspace, layout.root, agent);
   if (existing && !existing.fault) return { edits: [], notes: [] };
 
-  const name = existing?.name ?? freeName(Object.keys(readServers(file, agent)), layout.root);
+  const name = serverNameFor(layout, agent);
   const launch = launchOf(layout, agent);
   const values = existing ? launch : { ...launch, ...agent.settings };
   const before = readText(file) ?? '';

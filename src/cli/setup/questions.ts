@@ -1,7 +1,8 @@
-import { confirm, isCancel, multiselect, text } from '@clack/prompts';
+import { confirm, isCancel, multiselect, select, text } from '@clack/prompts';
 import { checkedUrl } from '../../project/environments.ts';
 import { HoverError, messageOf } from '../../project/errors.ts';
 import { DEFAULT_TARGET } from '../../project/target.ts';
+import type { HookLevel } from '../hooks/plan.ts';
 import { AGENT_IDS, AGENTS, type AgentId } from './agents.ts';
 
 function answered<T>(answer: T): Exclude<T, symbol> {
@@ -14,6 +15,15 @@ export async function askAgents(initialValues: AgentId[]): Promise<AgentId[]> {
   return answered(
     await multiselect({ message: 'Which coding agents do you use?', options, initialValues, required: false }),
   );
+}
+
+export async function askHooks(): Promise<HookLevel> {
+  const options: { value: HookLevel; label: string; hint?: string }[] = [
+    { value: 'advise', label: 'Yes', hint: 'it starts each session knowing the suite; nothing is blocked' },
+    { value: 'gate', label: 'Yes, with gates', hint: 'it also cannot finish or push while specs are red' },
+    { value: 'none', label: 'No' },
+  ];
+  return answered(await select({ message: 'Add hooks to Claude Code?', options }));
 }
 
 const urlFrom = (typed: string | undefined) => (typed ? checkedUrl(typed, 'The address') : undefined);

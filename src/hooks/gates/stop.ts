@@ -1,0 +1,68 @@
+import { messageOf } from '../../project/errors.ts';
+import { readOverview } from '../../wiki/overview.ts';
+import { describeHealth } from '../health.ts';
+import { type HookCall, type HookOutput, tellUser } from '../protocol.ts';
+import { brief, counted } from '../text.ts';
+import { checkSpecs, knownRed, named } from './check.ts';
+import { fingerprintOf, readFileIds } from './fingerprint.ts';
+import { recall, remember } from './memory.ts';
+
+/** Claude Code has a cap too, but every tool call resets it, and an agent that tries a fix calls tools. */
+const MOST_BLOCKS = 3;
+
+export function stopGate(call: HookCall): Promise<HookOutput> {
+  return decide(call).catch((error) =>
+    tellUser(`Hoverweave could not check the specs: ${brief(messageOf(error), 500)}`),
+  );
+}
+
+async function decide(call: HookCall): Promise<HookOutput> {
+  const { root, input } = call;
+  const letGo = (...messages: (string | undefined)[]) => tellUser(...messages, describeHealth(readOverview(root)));
+  // An agent that may only plan has changed nothing, and could fix nothing.
+  if (input.permission_mode === 'plan') return letGo();
+
+  const memory = await recall(root);
+  const session = String(input.session_id);
+  const isMine = (turn: { session: string }) => turn.session === session;
+  const turn = memory.turns.find(isMine);
+  // Another hook's block also sets stop_hook_active, so a count must not outlive its turn.
+  if (turn && !input.stop_hook_active)
+    await remember(root, ({ turns }) => ({ turns: turns.filter((each) => !isMine(each)) }));
+  const { blocks = 0, slugs = [] } = (input.stop_hook_active && turn) || {};
+
+  if (memory.green && knownRed(readOverview(root), memory).length === 0) {
+    const ids = readFileIds(root);
+    if (ids && fingerprintOf(ids) === memory.green.fingerprint) return letGo(memory.green.caveat);
+  }
+
+  const { red, report, stillRed, caveat } = await checkSpecs(call, slugs);
+  if (red.length === 0)
+    return letGo(caveat, stillRed.length > 0 ? `Red when they last ran: ${named(stillRed)}.` : undefined);
+
+  const summary = `${counted(red.length, 'spec')} ${red.length === 1 ? 'is' : 'are'} red: ${named(red)}`;
+  const thisTurn = { session, blocks: blocks + 1, slugs: [...new Set([...slugs, ...red])] };
+  const isCounted = await remember(root, ({ turns }) => ({
+    turns: [...turns.filter((each) => !isMine(each)), thisTurn],
+  }));
+  // Without a count on disk, only the first block of a turn is sure not to be part of a loop.
+  if (blocks >= MOST_BLOCKS || (!isCounted && input.stop_hook_active)) {
+    const why = isCounted
+      ? `after ${MOST_BLOCKS} tries`
+      : 'because it cannot write .hover/gates.json to count its tries';
+    return tellUser(
+      `Hoverweave let the agent stop ${why}, but the suite is NOT green. ${summary}.`,
+      'Run `hover verify` for the causes.',
+      caveat,
+    );
+  }
+  const ending =
+    thisTurn.blocks < MOST_BLOCKS
+      ? 'The specs run again when you finish.'
+      : 'This is the last try. If you cannot fix it, tell the user plainly what is still broken.';
+  return {
+    decision: 'block',
+    reason: `Hoverweave: not done yet. ${summary}\n${report}\n${ending}`,
+    ...tellUser(caveat),
+  };
+}
