@@ -39,7 +39,10 @@ export default defineConfig([
   },
   {
     // What runs inside or beside the project's Playwright. CommonJS loads in every project and through --require.
-    entry: ['borrow-playwright', 'reporter', 'watchdog', 'wrap-config'].map((name) => `src/spec/run/${name}.ts`),
+    entry: Object.fromEntries([
+      ...['borrow-playwright', 'reporter', 'watchdog', 'wrap-config'].map((name) => [name, `src/spec/run/${name}.ts`]),
+      ...['heal-worker', 'overlay'].map((name) => [name, `src/heal/runner/${name}.ts`]),
+    ]),
     outDir: 'dist/run',
     platform: 'node',
     target: 'node20.19',

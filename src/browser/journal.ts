@@ -109,6 +109,15 @@ export function hasFailed({ status = 0, failure, url }: Exchange): boolean {
   return status >= 400 || (failure !== undefined && !failure.includes('ERR_ABORTED'));
 }
 
+/** The server errors and uncaught errors among what happened. */
+export function appErrorsIn({ requests, errors }: Pick<Happenings, 'requests' | 'errors'>, baseURL: string): string[] {
+  const failures = requests.filter(({ status = 0 }) => status >= 500);
+  return [
+    ...failures.map((request) => describeExchange(request, baseURL)),
+    ...errors.map((error) => `uncaught ${error}`),
+  ];
+}
+
 export function describeExchange({ method, url, status, failure }: Exchange, baseURL: string): string {
   return `${method} ${relativeTo(baseURL, url).slice(0, 2000)} ${status ?? failure ?? 'pending'}`;
 }

@@ -1,3 +1,4 @@
+import type { Locator as LiveLocator } from 'playwright-core';
 import { type Check, holds, type Observed } from '../flow/check.ts';
 import type { Locator } from '../flow/locator.ts';
 import { AGENT_KEY, type Approach, type PageAgent, type PageNode } from '../flow/page-node.ts';
@@ -59,16 +60,21 @@ async function resolveLive(driver: Driver, locator: Locator, approached?: number
   return driver.tabs.attend(resolving.catch(() => ({ ids: [] as (number | undefined)[], approach: {} })));
 }
 
+function idsOf(locator: LiveLocator): Promise<(number | undefined)[]> {
+  return locator.evaluateAll(
+    (elements, key) => elements.map((element) => (Reflect.get(window, Symbol.for(key)) as PageAgent).idOf(element)),
+    AGENT_KEY,
+  );
+}
+
+/** An id for each element that a locator finds. One that was never read has none. */
+export function idsFound(driver: Driver, locator: LiveLocator): Promise<(number | undefined)[]> {
+  return driver.tabs.attend(idsOf(locator).catch(() => []));
+}
+
 /** The ids of the elements that a CSS selector finds, in every frame. */
 export async function selectIds(driver: Driver, selector: string): Promise<number[]> {
-  const asking = driver.tabs.current.mirror.askFrames((frame) =>
-    frame
-      .locator(`css=${selector}`)
-      .evaluateAll(
-        (elements, key) => elements.map((element) => (Reflect.get(window, Symbol.for(key)) as PageAgent).idOf(element)),
-        AGENT_KEY,
-      ),
-  );
+  const asking = driver.tabs.current.mirror.askFrames((frame) => idsOf(frame.locator(`css=${selector}`)));
   try {
     return (await driver.tabs.attend(asking)).flat().filter((id) => id !== undefined);
   } catch (error) {

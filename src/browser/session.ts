@@ -25,6 +25,7 @@ export class Session implements Viewer {
   readonly #host: BrowserHost;
   #driver?: Driver;
   #signal?: AbortSignal;
+  #detour?: { flow?: Recording };
 
   constructor(host: BrowserHost) {
     this.#host = host;
@@ -70,6 +71,7 @@ export class Session implements Viewer {
   async resume(project: Project, recording: Recording, signIn?: (page: Page) => Promise<void>): Promise<void> {
     const driver = await this.#open(project, recording.run.baseURL, signIn, recording.run.bindings.unique);
     recording.run = driver.run;
+    this.recording = recording;
   }
 
   async #open(
@@ -90,18 +92,26 @@ export class Session implements Viewer {
     return driver;
   }
 
-  /** Starts a new recording on a page that something else has driven so far. */
+  /** Takes a page that a spec has driven so far. What is done there is recorded apart, and the flow is set aside. */
   takeOver(driver: Driver): void {
     driver.tabs.signal = this.#signal;
     driver.tabs.autoAnswer = undefined;
+    const flow = this.flow;
     this.#switchTo(driver);
+    this.#detour = { flow };
     this.recording = { steps: [], run: driver.run };
+  }
+
+  /** The recording that can be saved. */
+  get flow(): Recording | undefined {
+    return this.#detour ? this.#detour.flow : this.recording;
   }
 
   #switchTo(driver: Driver): void {
     for (const password of this.#driver?.tabs.passwords ?? []) driver.tabs.passwords.add(password);
     void this.#driver?.close();
     this.#driver = driver;
+    this.#detour = undefined;
     this.shown = PageTree.EMPTY;
   }
 

@@ -5,6 +5,10 @@ export class Waits {
   readonly #deadlines = new Map<unknown, number>();
   #wake?: () => void;
 
+  get pending(): boolean {
+    return Math.max(...this.#deadlines.values()) > performance.now();
+  }
+
   hold(key: unknown, milliseconds: number): void {
     this.#deadlines.set(key, performance.now() + milliseconds);
     this.#changed();

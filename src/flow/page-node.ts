@@ -18,7 +18,7 @@ export interface PageNode {
   fullText?: string;
   /** The class that draws its icon, when it has no name. */
   icon?: string;
-  /** The words in the code that a click on it runs. */
+  /** The words in the code that a click or an edit runs. */
   handler?: string;
   /** For a submit button: its form. */
   submits?: number;

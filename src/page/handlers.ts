@@ -1,7 +1,7 @@
 const MAX_SOURCE = 2000;
 const MAX_WORDS = 24;
 const SYNTAX = new Set(
-  'function onclick event return const let var async await this true false null undefined void native code args'.split(
+  'function onclick onchange oninput bound event return const let var async await this true false null undefined void native code args'.split(
     ' ',
   ),
 );
@@ -9,25 +9,32 @@ const SYNTAX = new Set(
 /** The last listener for clicks that each element was given. */
 export const listeners = new WeakMap<EventTarget, unknown>();
 
-/** React, Vue, Svelte, Solid and jQuery keep an element's handler on the element, behind a listener of their own. */
+type Held = Record<string, unknown> | undefined;
+
+const firstIn = (held: Held) => held?.onClick ?? held?.onChange ?? held?.onInput;
+
+/** React, Vue, jQuery, Svelte and Solid keep an element's handler on the element, behind a listener of their own. */
+const KEEPERS: [key: RegExp, read: (held: Held) => unknown][] = [
+  [/^__reactProps\$/, firstIn],
+  [/^_vei$/, (held) => (firstIn(held) as Held)?.value],
+  [/^jQuery\d+$/, (held) => ((held?.events as Held)?.click as Held[] | undefined)?.[0]?.handler],
+  [/^events$/, (held) => held?.click],
+  [/^((__|\$\$)(click|input|change)|_assign)$/, (held) => held],
+];
+
 function handlerOf(element: Element): unknown {
   for (const key of Reflect.ownKeys(element)) {
     const name = typeof key === 'string' ? key : (key.description ?? '');
-    const held = Reflect.get(element, key);
-    const handler = name.startsWith('__reactProps$')
-      ? held?.onClick
-      : name === '_vei'
-        ? held?.onClick?.value
-        : /^jQuery\d+$/.test(name)
-          ? held?.events?.click?.[0]?.handler
-          : /^(__|\$\$)click$/.test(name) && held;
+    const handler = KEEPERS.find(([pattern]) => pattern.test(name))?.[1](Reflect.get(element, key));
     if (handler) return handler;
   }
-  return element.getAttribute('onclick') ?? (element as HTMLElement).onclick ?? listeners.get(element);
+  // The attribute comes first because reading the property would compile it.
+  const inline = (name: string) => element.getAttribute(name) ?? Reflect.get(element, name);
+  return inline('onclick') ?? listeners.get(element) ?? inline('onchange') ?? inline('oninput');
 }
 
 /**
- * The words in the code that a click runs. They outlive a new caption, and tell a control from one that took its place.
+ * The words in the code that a click or an edit runs. They outlive a new caption, and tell a control from one that took its place.
  * Short names and those with digits are left out, since a minifier or the data makes them.
  */
 export function handlerWords(element: Element): string | undefined {
@@ -35,6 +42,6 @@ export function handlerWords(element: Element): string | undefined {
   const source = typeof handler === 'function' ? `${handler.name} ${handler}` : handler;
   if (typeof source !== 'string') return undefined;
   const words = source.slice(0, MAX_SOURCE).match(/(?<![\p{L}\d])\p{L}{3,}(?![\p{L}\d])/gu) ?? [];
-  const telling = [...new Set(words)].filter((word) => !SYNTAX.has(word) && word !== 'onClick');
+  const telling = [...new Set(words)].filter((word) => !SYNTAX.has(word.toLowerCase()));
   return telling.slice(0, MAX_WORDS).join(' ') || undefined;
 }

@@ -57,8 +57,9 @@ export function traitsOf(element: Element, around: Surroundings): Traits {
   const act = affordance(element, node, around);
   if (act) node.act = act;
   addName(element, node, around);
-  if (node.act && node.act !== 'scroll') addState(element, node);
-  if (node.act === 'click') addEffect(element, node);
+  if (!node.act || node.act === 'scroll') return node;
+  addState(element, node);
+  addEffect(element, node);
   return node;
 }
 
@@ -111,7 +112,7 @@ function addName(element: Element, node: Traits, around: Surroundings): void {
 function addEffect(element: Element, node: Traits): void {
   const handler = handlerWords(element);
   if (handler) node.handler = handler;
-  if (!(element instanceof HTMLButtonElement || element instanceof HTMLInputElement)) return;
+  if (node.act === 'edit' || !(element instanceof HTMLButtonElement || element instanceof HTMLInputElement)) return;
   if (element.form && element.type === 'submit') node.submits = idFor(element.form);
   // The value of an input that is a button is its caption.
   const sent = node.role === 'button' && node.tag === 'input' ? null : element.getAttribute('value');

@@ -18,7 +18,11 @@ export interface PlaywrightInstall {
 export function findPlaywright(root: string): PlaywrightInstall {
   const installed = nearest(root, `node_modules/${PACKAGE}`);
   const own = underPlugAndPlay(root) ?? (installed && realpathSync(installed));
-  return { folder: own ?? dirname(require.resolve(`${PACKAGE}/package.json`)), borrowed: !own };
+  return own ? { folder: own, borrowed: false } : ourPlaywright();
+}
+
+export function ourPlaywright(): PlaywrightInstall {
+  return { folder: dirname(require.resolve(`${PACKAGE}/package.json`)), borrowed: true };
 }
 
 /** What Node needs to find the project's packages. Yarn's Plug'n'Play has no node_modules, but hooks of its own. */

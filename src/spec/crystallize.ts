@@ -1,5 +1,5 @@
 import { PageError } from '../browser/errors.ts';
-import { describeExchange } from '../browser/journal.ts';
+import { appErrorsIn } from '../browser/journal.ts';
 import { describeStep, isAction, type Recording } from '../browser/recording.ts';
 import { usesPosition } from '../flow/locator.ts';
 import type { Phrase } from '../flow/phrase.ts';
@@ -9,6 +9,7 @@ import type { Project } from '../project/project.ts';
 import { accountVariable, maskSecrets, readSecrets, storeSecret } from '../project/secrets.ts';
 import { mayReplay, resolveTarget } from '../project/target.ts';
 import { compose, composeUnreplayed, type Flow } from './compose.ts';
+import { controlsOf, errorMark } from './controls.ts';
 import { Evidence } from './infer/evidence.ts';
 import { printSpec } from './print/spec.ts';
 import type { Group } from './print/steps.ts';
@@ -100,10 +101,22 @@ export async function crystallize(
     ? `${barred} is not this machine, and replaying would repeat the flow's effects there. To allow it, set "allowReplay": true for that environment in .hover/environments.json.`
     : failure?.what;
   const origin = (await resolveTarget(project)).source === 'default' ? new URL(flow.run.baseURL).origin : undefined;
+  const knownErrors = [
+    ...new Set(errorsOf(flow).flatMap(({ errors }) => errors.map((error) => errorMark(error, flow.run)))),
+  ];
   const file = await saveDraft(
     project,
     draft,
-    { version: 1, name, proven: !unproven, as: flow.as, signsIn, origin },
+    {
+      version: 1,
+      name,
+      proven: !unproven,
+      as: flow.as,
+      signsIn,
+      origin,
+      knownErrors: knownErrors.length > 0 ? knownErrors : undefined,
+      controls: controlsOf(script, flow),
+    },
     replace,
   );
   const positional = script
@@ -139,18 +152,19 @@ function stepLine(flow: Flow, number: number): string {
   return entry ? `${number}. ${describeStep(entry.step)}` : '';
 }
 
+function errorsOf({ steps, run }: Flow): { number: number; errors: string[] }[] {
+  return steps.flatMap(({ number, step }) => {
+    if (!isAction(step)) return [];
+    const { requests } = new Evidence({ actions: [step], run });
+    return { number, errors: appErrorsIn({ requests, errors: step.outcome.errors }, run.baseURL) };
+  });
+}
+
 /** A spec of a flow that crashes would hold today's bug in place. */
 function assertNoErrors(flow: Flow): void {
-  const lines = flow.steps.flatMap(({ number, step }) => {
-    if (!isAction(step)) return [];
-    const { requests } = new Evidence({ actions: [step], run: flow.run });
-    const failures = requests
-      .filter(({ status = 0 }) => status >= 500)
-      .map((request) => describeExchange(request, flow.run.baseURL));
-    return [...failures, ...step.outcome.errors.map((error) => `uncaught ${error}`)]
-      .slice(0, 3)
-      .map((problem) => `step ${number}: ${problem}`);
-  });
+  const lines = errorsOf(flow).flatMap(({ number, errors }) =>
+    errors.slice(0, 3).map((error) => `step ${number}: ${error}`),
+  );
   if (lines.length > 0)
     throw new PageError(
       'Not saved: the flow caused errors in the app. Fix them and record it again, drop those steps, or pass accept: ["errors"] if they are expected.',

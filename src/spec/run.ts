@@ -41,19 +41,22 @@ interface RawRun {
   output?: string;
 }
 
-type ProofOptions = Pick<LaunchOptions, 'signal' | 'env' | 'preload'> & { file: string; target: string };
+type ProofOptions = LaunchOptions & Partial<Pick<RunOptions, 'askedBy'>> & { file: string; target: string };
 
 /** Runs one file, wherever it lies, once, in one Chromium project. A target that may not be replayed gives `unproven`. */
-export async function proveDraft(project: Project, { file, ...options }: ProofOptions): Promise<SpecResult> {
+export async function proveDraft(
+  project: Project,
+  { file, askedBy = 'agent', ...options }: ProofOptions,
+): Promise<SpecResult> {
   const spec = { slug: slugOfFile(file), file: resolve(project.root, file) };
-  const refusal = await refusalToReplay(project, checkedUrl(options.target, 'The target'));
+  const refusal = askedBy === 'agent' && (await refusalToReplay(project, checkedUrl(options.target, 'The target')));
   if (refusal) return presentable(project, cleanerFor(project), spec, { ...notRun(refusal), status: 'unproven' });
   const run = await runSpecs(project, {
     ...options,
     specs: [spec],
     mode: 'proof',
-    askedBy: 'agent',
-    args: ['--retries=0'],
+    askedBy,
+    args: ['--retries=0', ...(options.args ?? [])],
   });
   const result = run.results[0] as SpecResult;
   const [message] = run.errors;

@@ -2,6 +2,7 @@ import { HoverError } from '../project/errors.ts';
 import { ensureHoverFolder, hoverPath, isRecord, readJson, writeFileSafely } from '../project/files.ts';
 import { isInside, portablePath } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
+import type { Control } from './controls.ts';
 
 /** What we know about a spec beyond its text. Fields that this version does not know are kept. */
 export interface Sidecar {
@@ -15,6 +16,10 @@ export interface Sidecar {
   signsIn?: string;
   /** Where the app was when the flow was recorded. */
   origin?: string;
+  /** The errors of the app that the flow was saved in spite of. */
+  knownErrors?: string[];
+  /** In the order in which the spec comes to them. */
+  controls?: Control[];
   [later: string]: unknown;
 }
 
@@ -29,7 +34,20 @@ export async function readSidecar(project: Project, slug: string): Promise<Sidec
 
 export async function writeSidecar(project: Project, slug: string, sidecar: Sidecar): Promise<void> {
   await ensureHoverFolder(project);
-  await writeFileSafely(sidecarPath(project, slug), `${JSON.stringify(sidecar, null, 2)}\n`);
+  await writeFileSafely(sidecarPath(project, slug), printSidecar(sidecar));
+}
+
+/** Each control takes a line, and so does each of its rivals: small, and a repair changes only its own lines. */
+function printSidecar({ controls = [], ...rest }: Sidecar): string {
+  const head = JSON.stringify(rest, null, 2);
+  if (controls.length === 0) return `${head}\n`;
+  const list = (lines: string[], indent: string) =>
+    lines.length === 0 ? '[]' : `[\n${lines.map((line) => `${indent}  ${line}`).join(',\n')}\n${indent}]`;
+  const lines = controls.map(({ rivals, ...control }) => {
+    const printed = rivals.map((rival) => JSON.stringify(rival));
+    return `${JSON.stringify(control).slice(0, -1)},"rivals":${list(printed, '    ')}}`;
+  });
+  return `${head.slice(0, -2)},\n  "controls": ${list(lines, '  ')}\n}\n`;
 }
 
 function sidecarPath(project: Project, slug: string): string {
@@ -48,8 +66,28 @@ function faultIn(sidecar: unknown): string | undefined {
     version: sidecar.version === 1,
     name: typeof sidecar.name === 'string',
     proven: typeof sidecar.proven === 'boolean',
+    knownErrors: isListOf(sidecar.knownErrors, isText),
+    controls: isListOf(sidecar.controls, isControl),
     ...Object.fromEntries(['as', 'signsIn', 'origin'].map((key) => [key, typeof (sidecar[key] ?? '') === 'string'])),
   };
   const wrong = Object.entries(valid).find(([, isValid]) => !isValid);
   return wrong && `has no valid "${wrong[0]}". ${advice}`;
+}
+
+const isText = (value: unknown) => typeof value === 'string';
+
+function isListOf(list: unknown, fits: (item: unknown) => boolean): boolean {
+  return list === undefined || (Array.isArray(list) && list.every(fits));
+}
+
+function isSketch(sketch: unknown): sketch is Record<string, unknown> {
+  if (!isRecord(sketch) || !isRecord(sketch.marks ?? {})) return false;
+  const texts = [sketch.kind, sketch.tag, sketch.name, sketch.detail ?? '', ...Object.values(sketch.marks ?? {})];
+  return texts.every(isText) && isListOf(sketch.classes, isText);
+}
+
+function isControl(control: unknown): boolean {
+  return (
+    isSketch(control) && isText(control.locator) && Array.isArray(control.rivals) && control.rivals.every(isSketch)
+  );
 }

@@ -62,7 +62,7 @@ function describeGroup(group: SpecResult[]): string {
 }
 
 /** An assertion's call log only repeats what stands above it. */
-function excerpt(message: string): string[] {
+export function excerpt(message: string): string[] {
   const [head = ''] = /^Expected/m.test(message) ? message.split('\nCall log:') : [message];
   const lines = head.split('\n').filter((line) => line.trim() !== '' && line !== 'Call log:');
   const shown = lines.slice(0, MESSAGE_LINES).map((line) => shortened(line, 240));

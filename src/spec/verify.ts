@@ -100,7 +100,7 @@ export async function verifySpecs(project: Project, options: VerifyOptions): Pro
 }
 
 /** The spec file is the truth, so a damaged sidecar is reported and does not stop the run. */
-async function readSidecars(
+export async function readSidecars(
   project: Project,
   specs: SpecFile[],
   notes: string[],
@@ -118,7 +118,7 @@ async function readSidecars(
 }
 
 /** Where nothing names the target, each spec runs where it was recorded. */
-async function groupByTarget(
+export async function groupByTarget(
   project: Project,
   specs: SpecFile[],
   sidecars: Map<string, Sidecar | undefined>,

@@ -39,9 +39,10 @@ async function prepare(
   fresh: boolean,
   as: string | undefined,
 ): Promise<void> {
-  const { recording } = session;
+  const recording = session.flow;
   if (recording && recording.steps.length > 0 && !fresh) {
-    if (!session.hasPage) await session.resume(project, recording, signInFor(project, recording.as));
+    if (!session.hasPage || recording !== session.recording)
+      await session.resume(project, recording, signInFor(project, recording.as));
     return;
   }
   // Starting the browser and reading the Playwright config each take a moment, and neither needs the other.

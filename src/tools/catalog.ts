@@ -6,6 +6,7 @@ import { browserNavigate } from './browser-navigate.ts';
 import { browserScreenshot } from './browser-screenshot.ts';
 import { browserSnapshot } from './browser-snapshot.ts';
 import { crystallizeSpec } from './crystallize-spec.ts';
+import { healSpec } from './heal-spec.ts';
 import { testApp } from './prompt-test-app.ts';
 import type { Prompt, Tool } from './tool.ts';
 import { verifySpecs } from './verify-specs.ts';
@@ -19,6 +20,7 @@ export const TOOLS: Tool[] = [
   browserInspect,
   crystallizeSpec,
   verifySpecs,
+  healSpec,
 ];
 
 export const PROMPTS: Prompt[] = [testApp];

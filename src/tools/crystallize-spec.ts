@@ -32,7 +32,7 @@ export const crystallizeSpec = defineTool({
     ...sessionInput,
   },
   async run(request, { project, host, session, reply, signal }) {
-    const { recording } = session;
+    const recording = session.flow;
     if (!recording?.steps.length)
       throw new HoverError('Nothing has been recorded. Call browser_navigate, then browser_act.');
     const { tabs } = session.driver;

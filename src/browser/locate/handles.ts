@@ -120,14 +120,17 @@ function attributeHandles(node: PageNode, run: Run): CssPart[] {
   if (isChosenName(attributes.id)) add('id', false);
   for (const name of ['href', ...(isFrame(node) ? ['src'] : [])])
     if (/^[#/.]*[a-z][a-z/#._-]*$/i.test(attributes[name] ?? '')) add(name, true);
-  for (const [name, value] of Object.entries(attributes))
-    if (
-      /^data-[\w-]+$/.test(name) &&
-      name !== run.testIdAttribute &&
-      !STATE_ATTRIBUTE.test(name) &&
-      isChosenName(value) &&
-      !/^(true|false)$/.test(value)
-    )
-      add(name, false);
+  for (const [name, value] of Object.entries(attributes)) if (isNamingData(name, value, run)) add(name, false);
   return parts;
+}
+
+/** Whether an attribute is a `data-` one that says which element this is, and not what state it is in. */
+export function isNamingData(name: string, value: string, run: Run): boolean {
+  return (
+    /^data-[\w-]+$/.test(name) &&
+    name !== run.testIdAttribute &&
+    !STATE_ATTRIBUTE.test(name) &&
+    isChosenName(value) &&
+    !/^(true|false)$/.test(value)
+  );
 }

@@ -120,7 +120,7 @@ async function hoverToReveal(session: Session, naming: Naming): Promise<Action['
 }
 
 /** What to put the pointer on: the label that draws a control, or the title of a card that has no role. */
-export function pointerTarget(session: Session, node: PageNode): PageNode {
+export function pointerTarget(session: Pick<Session, 'setting'>, node: PageNode): PageNode {
   const setting = session.setting();
   const { tree, run } = setting;
   const drawn = tree.get(node.standIn);

@@ -108,7 +108,7 @@ function nounFor(prefix: Locator): string {
   return kind?.by === 'css' && kind.tag === 'tr' ? 'row' : 'item';
 }
 
-function printStep(step: ScriptStep, printer: Printer, namesPopup: boolean): string[] {
+export function printStep(step: ScriptStep, printer: Printer, namesPopup: boolean): string[] {
   const checks = (list: ScriptStep['checks']) => list.map((check) => printer.check(check));
   return [
     ...checks(step.before),

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { JSONReport } from '@playwright/test/reporter';
 import { readText } from '../../project/files.ts';
-import { findPlaywright, nodeArgumentsFor } from '../../project/playwright-install.ts';
+import { findPlaywright, nodeArgumentsFor, ourPlaywright } from '../../project/playwright-install.ts';
 import type { Project } from '../../project/project.ts';
 import { shippedFile } from '../../project/shipped.ts';
 import { PLAN_VARIABLE, type Progress, type RunPlan } from './plan.ts';
@@ -19,6 +19,8 @@ export interface LaunchOptions {
   env?: Record<string, string>;
   /** CommonJS files that the runner and each worker load first. Web servers and reset commands do not. */
   preload?: string[];
+  /** Runs our Playwright in place of the project's. Only one version can share a browser with ours. */
+  withOurPlaywright?: boolean;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }
@@ -33,9 +35,10 @@ export interface Launched {
 export async function launchPlaywright(
   project: Project,
   wishes: Omit<RunPlan, 'outputDir' | 'playwrightFolder'>,
-  { args = [], env, preload = [], signal, onProgress }: LaunchOptions,
+  { args = [], env, preload = [], withOurPlaywright, signal, onProgress }: LaunchOptions,
 ): Promise<Launched> {
-  const playwright = findPlaywright(project.root);
+  const projects = findPlaywright(project.root);
+  const playwright = withOurPlaywright && ourPlaywright().folder !== projects.folder ? ourPlaywright() : projects;
   const wrapper = await writeWrapper(project);
   const scratch = await mkdtemp(join(tmpdir(), 'hover-run-'));
   try {

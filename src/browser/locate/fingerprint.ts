@@ -1,0 +1,114 @@
+import type { PageNode } from '../../flow/page-node.ts';
+import { alike, hasItemRole, isItem } from '../tree/items.ts';
+import { directText, labelOf, textBlocks } from '../tree/node-text.ts';
+import { type PageTree, walk } from '../tree/page-tree.ts';
+import { classesOf, type Run } from '../tree/query.ts';
+import { addressMark, isControl, placeIn, type Sketch, sketchOf, steadyText } from './sketch.ts';
+
+/** An element as it was when a spec worked, with the others that it could be mistaken for. */
+export interface Fingerprint extends Sketch {
+  /** The path of its page. */
+  page: string;
+  /** Its name is the title of a row or of an item in a list, so it is data and not a caption. */
+  titles?: 'row' | 'item';
+  /** Other items hold the same control. */
+  repeated?: true;
+  rivals: Sketch[];
+}
+
+const MAX_RIVALS = 8;
+const MAX_TWINS = 3;
+const ADJACENT = 2;
+const MENUS = /^(navigation|menu|menubar|tablist|toolbar|banner|contentinfo)$/;
+
+export function pageMark(tree: PageTree, run: Run): string {
+  const { pathname = '', hash = '' } = URL.parse(tree.url) ?? {};
+  const route = pathname + (/^#[/!]/.test(hash) ? hash.replace(/\?.*/, '') : '');
+  return steadyText(addressMark(route) ?? '', run).replace(/\d+/g, '#');
+}
+
+export function fingerprintOf(node: PageNode, tree: PageTree, run: Run): Fingerprint {
+  const item = repeatingItem(node, tree);
+  return {
+    ...sketchOf(node, tree, run),
+    page: pageMark(tree, run),
+    titles: titledBy(node, tree),
+    repeated: !!item || undefined,
+    rivals: rivalsOf(node, tree, item).map((rival) => {
+      const sketch = sketchOf(rival, tree, run);
+      // Only a rival of the same name has to be told apart by where it stands.
+      const { kind, tag, name, marks, classes, detail } = sketch;
+      return labelOf(rival) === labelOf(node) ? sketch : { kind, tag, name, marks, classes, detail };
+    }),
+  };
+}
+
+/** The nearest container whose siblings hold a control of the same name. */
+export function repeatingItem(node: PageNode, tree: PageTree): PageNode | undefined {
+  const label = labelOf(node);
+  const isTwin = (other: PageNode) => other.tag === node.tag && labelOf(other) === label;
+  return tree
+    .ancestorsOf(node)
+    .slice(0, 8)
+    .find((item) =>
+      alike(tree.parentOf(item), item)
+        .slice(0, 10)
+        .some((other) => other !== item && [...walk(other)].some(isTwin)),
+    );
+}
+
+export function titledBy(node: PageNode, tree: PageTree): Fingerprint['titles'] {
+  const around = [node, ...tree.ancestorsOf(node)];
+  if (node.act === 'edit' || around.some(({ role, tag }) => MENUS.test(role ?? '') || tag === 'thead'))
+    return undefined;
+  if (node.role === 'option' || node.role === 'treeitem') return 'row';
+  const item = around.slice(0, 5).find(hasItemRole) ?? around.slice(0, 2).find((it) => isItem(it, tree.parentOf(it)));
+  const [title] = item ? textBlocks(item) : [];
+  if (!item || !title || repeatingItem(node, tree)) return undefined;
+  if (item.role === 'row') return node.role === 'button' && !tree.contains(node, title) ? undefined : 'row';
+  return tree.contains(node, title) && (hasItemRole(item) || node.role !== 'button') ? 'item' : undefined;
+}
+
+const wordsIn = (node: PageNode) =>
+  new Set(
+    labelOf(node)
+      .slice(0, 200)
+      .toLowerCase()
+      .match(/\p{L}{3,}/gu),
+  );
+
+/** Its neighbours, and the controls anywhere that share a word or a trait with it. Other rows' copies are left out. */
+function rivalsOf(node: PageNode, tree: PageTree, item: PageNode | undefined): PageNode[] {
+  const label = labelOf(node);
+  const words = wordsIn(node);
+  const classes = classesOf(node);
+  const list = item && tree.parentOf(item);
+  const isInOtherItem = (other: PageNode) =>
+    !!item && !!list && tree.contains(list, other) && !tree.contains(item, other);
+  const place = placeIn(tree, node);
+  const others = tree.nodes
+    .filter((other) => (isControl(node) ? isControl(other) : directText(other) && labelOf(other) === label))
+    .filter((other) => !tree.contains(other, node) && !tree.contains(node, other) && !isInOtherItem(other))
+    .sort((a, b) => Math.abs(placeIn(tree, a) - place) - Math.abs(placeIn(tree, b) - place));
+  const shares = (other: PageNode, name: string) =>
+    node.attributes?.[name] !== undefined && node.attributes[name] === other.attributes?.[name];
+  const likeness = (other: PageNode, nearness: number) =>
+    (labelOf(other) === label ? 8 : [...wordsIn(other)].filter((word) => words.has(word)).length * 3) +
+    (['href', 'name', 'title'].some((name) => shares(other, name)) ? 5 : 0) +
+    (node.handler && node.handler === other.handler ? 3 : 0) +
+    (node.submits && other.submits ? 3 : 0) +
+    (classesOf(other).some((name) => classes.includes(name)) ? 1 : 0) +
+    (nearness < ADJACENT ? 9 : nearness < 3 * ADJACENT && other.act === node.act ? 2 : 0);
+
+  const counts = new Map<string, number>();
+  const ranked = others
+    .map((other, nearness) => ({ other, likeness: likeness(other, nearness) }))
+    .filter(({ likeness }) => likeness >= 2)
+    .sort((a, b) => b.likeness - a.likeness)
+    .filter(({ other }) => {
+      const name = labelOf(other);
+      counts.set(name, (counts.get(name) ?? 0) + 1);
+      return (counts.get(name) ?? 0) <= (name === label ? MAX_TWINS : 1);
+    });
+  return tree.inDocumentOrder(ranked.slice(0, MAX_RIVALS).map(({ other }) => other));
+}

@@ -1,0 +1,219 @@
+import { appErrorsIn } from '../browser/journal.ts';
+import { controlOf, sketchOf } from '../browser/locate/sketch.ts';
+import { type Chain, chainCode, linksOf, mapLeaves } from '../flow/chain.ts';
+import { code } from '../flow/code.ts';
+import type { PageNode } from '../flow/page-node.ts';
+import { controlAt, errorMark, locatorText } from '../spec/controls.ts';
+import type { Verdict } from '../verdict/index.ts';
+import { matchLocator } from './match/guess.ts';
+import { type Candidate, type Match, matchFingerprint, type Search, wasRival } from './match/match.ts';
+import { read, spelled } from './match/reading.ts';
+import { weigh } from './match/weigh.ts';
+import { lostText, relocate } from './relocate.ts';
+import type { Scene } from './scene.ts';
+import type { Direction, Visit } from './visit.ts';
+
+/** Why a spec is not healed past a visit. */
+export interface Refusal extends Verdict {
+  candidates?: Candidate[];
+}
+
+const NEEDS_NO_BOX = /^(setInputFiles|dispatchEvent|focus|press|type|pressSequentially)$/;
+const MAY_BE_DISABLED = /^(hover|dragTo|scrollIntoViewIfNeeded|dispatchEvent|selectText)$/;
+/** How long a page with timers or sockets gets to bring the old element: before a repair, and before a refusal. */
+export const PATIENCE = { toRepair: 600, toRefuse: 2500 };
+
+/** Decides about each use of a locator in one run of a spec, and remembers what the earlier ones showed. */
+export class Examiner {
+  readonly visits: Visit[] = [];
+  readonly #knownErrors: () => string[];
+  readonly #data = new Set<string>();
+  readonly #taken = new Set<number>();
+
+  constructor(knownErrors: () => string[]) {
+    this.#knownErrors = knownErrors;
+  }
+
+  /** The app's errors so far, but for those that the flow was saved in spite of. */
+  errorsIn({ driver }: Pick<Scene, 'driver'>): string[] {
+    const { run, tabs } = driver;
+    const { requests, errors } = tabs.journal.unreported;
+    const own = requests.filter(({ url }) => URL.parse(url)?.hostname === new URL(run.baseURL).hostname);
+    return appErrorsIn({ requests: own, errors }, run.baseURL).filter(
+      (error) => !this.#knownErrors().includes(errorMark(error, run)),
+    );
+  }
+
+  /** Waits for the element of an action, and repairs the visit if it has moved. */
+  async action(scene: Scene, visit: Visit, direction?: Direction): Promise<Refusal | undefined> {
+    const method = visit.purpose.does ?? '';
+    let state = 'lost';
+    const isReady = async () => {
+      await scene.look();
+      state = await this.#stateOf(scene, visit, method);
+      return state === 'ready';
+    };
+    let refusal: Refusal | undefined;
+    for (const patience of Object.values(PATIENCE)) {
+      if (await scene.waitFor(isReady, patience, visit.timeout)) return void (await this.noteFound(scene, visit));
+      refusal = await this.repair(scene, visit, direction, state);
+      if (!refusal) return undefined;
+    }
+    return refusal;
+  }
+
+  async #stateOf(scene: Scene, visit: Visit, method: string): Promise<string> {
+    const found = await scene.find(visit.chain);
+    if (found.length > 1 && visit.shorthand) return 'ready';
+    if (found.length !== 1) return found.length === 0 ? 'lost' : 'doubled';
+    if (found[0] && this.#isMistaken(scene, visit, found[0])) return 'mistaken';
+    if (visit.forced || NEEDS_NO_BOX.test(method)) return 'ready';
+    const locator = scene.locate(visit.chain);
+    const asking = Promise.all([
+      locator.isVisible(),
+      MAY_BE_DISABLED.test(method) || locator.isEnabled({ timeout: 2000 }),
+    ]);
+    const [visible, enabled] = await scene.driver.tabs.attend(asking.catch(() => []));
+    return visible ? (enabled ? 'ready' : 'disabled') : 'hidden';
+  }
+
+  /** A locator by position, or by a part of a name, goes on finding something after its element has gone. */
+  #isMistaken({ driver: { tree, run } }: Scene, { control }: Visit, found: PageNode): boolean {
+    if (!control || control.asserted) return false;
+    const now = sketchOf(controlOf(tree, found), tree, run);
+    if (now.name === control.name && now.name) return false;
+    const standards = { rivals: control.rivals, unreliable: new Set<string>() };
+    const weighing = weigh(control, now, standards);
+    return !weighing.identified && wasRival(control, now, weighing, standards);
+  }
+
+  /** Takes note of a visit whose locator works, and fingerprints its element if that has not been done. */
+  async noteFound(scene: Scene, visit: Visit): Promise<void> {
+    const chain = visit.repaired ?? visit.chain;
+    const { keys, positional } = read(chain);
+    const typed = visit.purpose.does && /^(fill|type|pressSequentially)$/.test(visit.purpose.does) ? visit.value : '';
+    for (const text of [typed ?? '', ...keys.map(spelled)]) if (text.trim().length >= 3) this.#data.add(text.trim());
+    const asserts = visit.purpose.asserts;
+    const isJustText = asserts === 'presence' && chain.length === 1 && chain[0]?.name === 'getByText';
+    const isKnown = visit.control && !visit.repaired;
+    if (
+      !scene.tab.isOpen ||
+      chain.length === 0 ||
+      isJustText ||
+      /absence|many/.test(`${asserts}`) ||
+      (asserts && isKnown)
+    )
+      return;
+    if (asserts) await scene.look();
+    const [node] = await scene.find(chain);
+    const { tree, run } = scene.driver;
+    if (node && !asserts) this.#taken.add(controlOf(tree, node).id);
+    // "The first result" means whichever that is today.
+    if (!isKnown)
+      visit.control = positional && !visit.control ? undefined : controlAt(chain, node?.id, tree, run, !!asserts)[0];
+  }
+
+  /** Repairs the locator of an assertion that does not hold on a quiet page, if the fault is the locator's. */
+  async assertion(scene: Scene, visit: Visit, direction?: Direction): Promise<Refusal | undefined> {
+    const asserts = visit.purpose.asserts;
+    if (visit.chain.length === 0 || visit.repaired || asserts === 'absence' || !scene.tab.isOpen) return undefined;
+    await scene.look();
+    const found = await scene.find(visit.chain);
+    if (found.length === 1 || (found.length > 1 && asserts !== 'state')) return undefined;
+    const terms = { keys: read(visit.chain).keys, data: this.#data };
+    for (const chain of this.followingRepairs(visit)) {
+      if (lostText(visit, chain, terms) || (await scene.find(chain)).length === 0) continue;
+      Object.assign(visit, { repaired: chain, evidence: ['follows an earlier repair'] });
+      return undefined;
+    }
+    if (asserts === 'many' || (asserts !== 'state' && !visit.control && !direction?.use)) return undefined;
+    return this.repair(scene, visit, direction, found.length === 0 ? 'lost' : 'doubled');
+  }
+
+  /** What the repairs so far make of a locator that starts as one of theirs did, latest first. */
+  followingRepairs({ chain, bindings }: Visit): Chain[] {
+    const text = (links: Chain) => locatorText(links, bindings);
+    return this.visits.toReversed().flatMap(({ chain: old, repaired }) => {
+      if (!repaired) return [];
+      const pairs: [Chain, Chain][] = [
+        [old, repaired],
+        [read(old).scope, read(repaired).scope],
+      ];
+      return pairs
+        .filter(([from, to]) => from.length > 0 && to.length > 0 && text(from) !== text(to))
+        .filter(([from]) => text(chain.slice(0, from.length)) === text(from))
+        .map(([from, to]) => [...to, ...chain.slice(from.length)]);
+    });
+  }
+
+  async repair(
+    scene: Scene,
+    visit: Visit,
+    direction: Direction | undefined,
+    state: string,
+  ): Promise<Refusal | undefined> {
+    const [error] = this.errorsIn(scene);
+    if (error) return { kind: 'bug', reason: `The app failed before this step: ${error}` };
+    if (state === 'disabled') return { kind: 'bug', reason: 'The control is there, but it is disabled.' };
+    const match = direction?.use
+      ? await this.#directed(scene, visit, direction.use)
+      : await this.#match(scene, visit, state);
+    if (!match.found) {
+      const { candidates, gone } = match;
+      const how = {
+        hidden: 'It is on the page, but hidden. ',
+        doubled: 'Several elements match. ',
+        mistaken: 'Its locator now finds another control. ',
+      }[state];
+      return {
+        kind: gone && !how ? 'bug' : 'unclear',
+        reason: `${how ?? 'It is not on the page. '}${match.reason}`,
+        candidates,
+      };
+    }
+    const { node, keys, evidence } = match.found;
+    const candidates = [match.found];
+    if (node.disabled && visit.purpose.does && !MAY_BE_DISABLED.test(visit.purpose.does))
+      return { kind: 'bug', reason: 'The control has changed, and it is disabled.', candidates };
+    const suggestions = [...(direction?.use ? [inThisRun(direction.use, scene)] : []), ...this.followingRepairs(visit)];
+    const repaired = await relocate(scene, visit, node, { keys, data: this.#data, suggestions });
+    if (!repaired) {
+      const reason = 'The likeliest element can only be found by its position, or by other text than the spec expects.';
+      return { kind: 'unclear', reason, candidates };
+    }
+    Object.assign(visit, { repaired, evidence });
+    if (visit.purpose.does) await this.noteFound(scene, visit);
+    return undefined;
+  }
+
+  async #match(scene: Scene, visit: Visit, state: string): Promise<Match> {
+    const { tree, run } = scene.driver;
+    const reading = read(visit.chain);
+    const seen = async (chain: Chain) => (await scene.find(chain)).filter((node) => node !== undefined);
+    const visible = state === 'doubled' ? (await seen(visit.chain)).filter(({ boxless }) => !boxless) : undefined;
+    const among = visible && [...new Set(visible.map((node) => controlOf(tree, node)))];
+    const search: Search = { tree, run, reading, purpose: visit.purpose, among };
+    if (visit.control) return matchFingerprint(visit.control, search);
+    const containers = reading.scope.length > 0 ? await seen(reading.scope) : [];
+    return matchLocator(search, { containers, taken: this.#taken });
+  }
+
+  async #directed(scene: Scene, visit: Visit, use: NonNullable<Direction['use']>): Promise<Match> {
+    const [node, other] = await scene.find(inThisRun(use, scene));
+    if (!node || other)
+      return { gone: false, reason: 'The element that was named is not on the page in a new run.', candidates: [] };
+    const subject = visit.purpose.does ? controlOf(scene.driver.tree, node) : node;
+    return { found: { node: subject, score: 0, evidence: ['named by the agent'], keys: read(visit.chain).keys } };
+  }
+}
+
+function inThisRun({ chain, unique }: NonNullable<Direction['use']>, { driver }: Scene): Chain {
+  const swap = (text: string) => text.replaceAll(unique, driver.run.bindings.unique);
+  return linksOf(
+    mapLeaves(chainCode(chain), (leaf) => {
+      if (leaf.kind !== 'value') return leaf;
+      if (leaf.value instanceof RegExp) return code.value(new RegExp(swap(leaf.value.source), leaf.value.flags));
+      return typeof leaf.value === 'string' ? code.value(swap(leaf.value)) : leaf;
+    }),
+  );
+}

@@ -1,0 +1,149 @@
+import { type Fingerprint, pageMark } from '../../browser/locate/fingerprint.ts';
+import { isControl, type Sketch, sketchOf } from '../../browser/locate/sketch.ts';
+import { hasItemRole } from '../../browser/tree/items.ts';
+import type { PageTree } from '../../browser/tree/page-tree.ts';
+import type { Run } from '../../browser/tree/query.ts';
+import { CONTROL_ROLES, type PageNode } from '../../flow/page-node.ts';
+import type { Purpose } from '../runner/protocol.ts';
+import { candidatesIn, rowFinder } from './candidates.ts';
+import { compareNames } from './names.ts';
+import { type Reading, spelled, type Wanted } from './reading.ts';
+import { isFieldSketch, type Standards, sameMark, type Weighing, weigh } from './weigh.ts';
+
+/** An element that a spec has lost, and the page that it is looked for in. */
+export interface Search {
+  tree: PageTree;
+  run: Run;
+  reading: Reading;
+  purpose: Purpose;
+  /** Where the locator finds several elements, those. */
+  among?: PageNode[];
+}
+
+export interface Candidate extends Pick<Weighing, 'score' | 'evidence' | 'objection'> {
+  node: PageNode;
+  /** It was there beside the old one. */
+  isRival?: boolean;
+  /** The texts that its new locator has to keep. */
+  keys: Wanted[];
+}
+
+export type Match =
+  { found: Candidate } | { found?: undefined; gone: boolean; reason: string; candidates: Candidate[] };
+
+const ENOUGH = 6;
+const MARGIN = 2;
+const RIVAL_MARGIN = 1.5;
+const OTHER_SCREEN = 3;
+const MOST_WEIGHED = 3000;
+const MOST_SHOWN = 5;
+
+/** The one element that is clearly the fingerprint's, or why there is none. It only looks, and tries nothing. */
+export function matchFingerprint(old: Fingerprint, search: Search): Match {
+  const { tree, run, reading, purpose } = search;
+  const wasControl = CONTROL_ROLES.has(old.kind) || /^(clickable|editable)$/.test(old.kind) || isFieldSketch(old);
+  const asserts = purpose.asserts;
+  const keys = old.repeated || asserts ? [...reading.areas, ...reading.keys] : reading.keys;
+  // A caption beside a field, or over a section, may be reworded. The text of a row may not.
+  const keysBind = !!asserts || (!!old.repeated && !(isFieldSketch(old) && !old.name));
+  const rowOf = rowFinder(tree, keys);
+  const pool = search.among ?? candidatesIn(tree, purpose, old.kind, wasControl);
+  const inRow = new Set(keys.length > 0 ? pool.filter(rowOf) : pool);
+  const isOutsideRows = (node: PageNode) => !tree.closest(node, hasItemRole);
+  const nodes = pool.filter((node) => inRow.has(node) || (!keysBind && isOutsideRows(node))).slice(0, MOST_WEIGHED);
+  if (inRow.size === 0 && keys.length > 0 && (keysBind || nodes.length === 0)) return missingRow(keys);
+
+  // What is asserted of a text must not help to find it.
+  const blind = (sketch: Sketch) => (asserts === 'content' && !wasControl ? { ...sketch, name: '' } : sketch);
+  const sketches = new Map(nodes.map((node) => [node, blind(sketchOf(node, tree, run))]));
+  const { standards, survivors } = standardsFor(old, search);
+  const isOtherScreen = old.page !== pageMark(tree, run) && survivors * 2 <= old.rivals.length;
+  const candidates = [...sketches].map(([node, now]): Candidate => {
+    const weighing = weigh(blind(old), now, standards);
+    const score = weighing.score - (isOtherScreen ? OTHER_SCREEN : 0);
+    const isRival = wasRival(old, now, weighing, standards);
+    const objection = isRival
+      ? 'it was there before, beside the old one'
+      : (weighing.objection ??
+        objectionInPlace(old, now, weighing, { node, asserts, keyed: keys.length > 0, inRow: inRow.has(node) }));
+    return { ...weighing, node, score, isRival, objection, keys: inRow.has(node) ? keys : [] };
+  });
+  return decide(candidates, ENOUGH);
+}
+
+export function missingRow(keys: Wanted[]): Match {
+  const texts = keys.map((key) => JSON.stringify(spelled(key))).join(' and ');
+  const reason = `Nothing with the text ${texts} holds such an element. The text that picks a row is an expected value, which a repair never changes.`;
+  return { gone: true, reason, candidates: [] };
+}
+
+/** Takes the best candidate when it is good enough, has nothing against it, and clearly beats the next. */
+export function decide(candidates: Candidate[], enough: number): Match {
+  const ranked = candidates.toSorted((a, b) => b.score - a.score);
+  const [best, next] = ranked.filter(({ objection }) => !objection);
+  const newcomers = ranked.filter(({ isRival, score }) => !isRival && score >= enough / 2);
+  const shown = [...new Set([...newcomers, ...ranked])].slice(0, MOST_SHOWN);
+  if (best && best.score >= enough) {
+    if (!next || best.score - next.score >= MARGIN) return { found: best };
+    return { gone: false, reason: 'Several elements are about as likely to be it.', candidates: shown };
+  }
+  return newcomers.length > 0
+    ? { gone: false, reason: 'No element is clearly the same one.', candidates: shown }
+    : { gone: true, reason: 'Nothing on the page has taken its place.', candidates: shown };
+}
+
+/** The old rivals that still go by their names show which marks can be relied on. */
+function standardsFor({ rivals }: Fingerprint, { tree, run }: Search): { standards: Standards; survivors: number } {
+  const present = new Map<string, Sketch[]>();
+  for (const node of tree.nodes.filter(isControl).slice(0, MOST_WEIGHED / 3)) {
+    const sketch = sketchOf(node, tree, run);
+    present.set(sketch.name, [...(present.get(sketch.name) ?? []).slice(0, 9), sketch]);
+  }
+  const surviving = rivals.filter(({ name }) => name && present.has(name));
+  const balance = new Map<string, number>();
+  for (const { name, marks = {} } of surviving)
+    for (const [mark, value] of Object.entries(marks)) {
+      const kept = present.get(name)?.some((sketch) => sameMark(sketch.marks?.[mark], value));
+      balance.set(mark, (balance.get(mark) ?? 0) + (kept ? 1 : -1));
+    }
+  const unreliable = new Set([...balance].flatMap(([mark, count]) => (count < 0 ? mark : [])));
+  return { standards: { rivals, unreliable }, survivors: surviving.length };
+}
+
+/** Whether an element is at least about as likely to be one of the old rivals. */
+export function wasRival(old: Fingerprint, now: Sketch, weighing: Weighing, { unreliable }: Standards): boolean {
+  return old.rivals.some((rival) => {
+    if (rival.name !== old.name && rival.name && compareNames(rival.name, now.name) === 'same') return true;
+    const others = [old, ...old.rivals.filter((other) => other !== rival)];
+    const asRival = weigh(rival, now, { rivals: others, unreliable });
+    // Of a rival with another name, the surroundings are not kept, so the scores cannot be compared.
+    if (rival.name !== old.name) return asRival.identified && !asRival.objection && !weighing.identified;
+    return asRival.score > weighing.score - RIVAL_MARGIN;
+  });
+}
+
+interface Standing {
+  node: PageNode;
+  asserts?: string;
+  keyed: boolean;
+  inRow: boolean;
+}
+
+function objectionInPlace(
+  old: Fingerprint,
+  now: Sketch,
+  { likeness, identified }: Weighing,
+  { node, asserts, keyed, inRow }: Standing,
+): string | undefined {
+  const keepsName = old.name === now.name;
+  if (node.ariaHidden && node.role) return 'it is behind a dialog, or hidden from assistive technology';
+  if (!inRow && !identified) return 'the text that stood beside it is gone';
+  if (asserts === 'presence' && !keepsName) return 'the asserted text is not its text';
+  if (asserts && asserts !== 'state' && (old.heading !== now.heading || old.inDialog !== now.inDialog))
+    return 'it stands in another part of the page';
+  if (old.repeated && !keyed && (old.before !== now.before || old.heading !== now.heading))
+    return 'it belongs to another item';
+  if (!old.titles || likeness === 'same') return undefined;
+  const isRetitled = old.titles === 'item' && identified && likeness !== 'unrelated';
+  return isRetitled ? undefined : 'its name is what picks it from a list, and that is an expected value';
+}

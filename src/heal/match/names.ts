@@ -1,0 +1,91 @@
+import {
+  COMPOUNDS,
+  FILLERS,
+  GRAVE_KINDS,
+  NEGATIONS,
+  OPPOSITES,
+  QUALIFIERS,
+  SAME_WORDS,
+  SYNONYMS,
+} from './vocabulary.ts';
+
+/** How a new name stands to an old one, closest first. */
+export type Likeness = 'same' | 'equivalent' | 'reworded' | 'synonym' | 'related' | 'unrelated' | 'opposed';
+
+const segmenter = new Intl.Segmenter('en', { granularity: 'word' });
+
+function plainWords(text: string): string[] {
+  const spaced = text
+    .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
+    .normalize('NFD')
+    .replace(/(?<=\p{Script=Latin})\p{M}+|['’]/gu, '')
+    .normalize()
+    .replace(/&/g, ' and ')
+    .replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
+    .toLowerCase();
+  // Only scripts without spaces need the segmenter, which is slow.
+  if (/^[a-z\d ]*$/.test(spaced)) return spaced.split(' ').filter(Boolean);
+  return [...segmenter.segment(spaced)].flatMap(({ segment, isWordLike }) => (isWordLike ? segment : []));
+}
+
+function singular(word: string): string {
+  return word.length > 3 ? word.replace(/ies$/, 'y').replace(/(?<![siu])s$/, '') : word;
+}
+
+/** The words that carry a name's meaning, each in one spelling. */
+export function meaningOf(text: string): Set<string> {
+  const joined = COMPOUNDS.reduce((rest, [search, word]) => rest.replace(search, word), plainWords(text).join(' '));
+  const words = joined
+    .split(' ')
+    .filter(Boolean)
+    .map((word) => SAME_WORDS.get(singular(word)) ?? singular(word));
+  const telling = words.filter((word) => !FILLERS.has(word));
+  return new Set(telling.length > 0 ? telling : words);
+}
+
+export const lacking = (these: Set<string>, those: Set<string>) => [...these].filter((word) => !those.has(word));
+
+export function isWithin(these: Set<string>, those: Set<string>): boolean {
+  return these.size > 0 && lacking(these, those).length === 0;
+}
+
+const through = (table: Map<string, string>, words: Set<string>) =>
+  new Set([...words].map((word) => table.get(word) ?? word));
+
+export function graveKinds(words: Set<string>): Set<string> {
+  return new Set([...words].flatMap((word) => GRAVE_KINDS.get(word) ?? []));
+}
+
+export function compareNames(oldName: string, newName: string): Likeness {
+  const [was, now] = [meaningOf(oldName), meaningOf(newName)];
+  if (was.size === 0 || now.size === 0) {
+    // A name may be all signs, as + and − are.
+    if (oldName === newName) return oldName ? 'same' : 'unrelated';
+    return was.size + now.size === 0 && oldName && newName ? 'opposed' : 'unrelated';
+  }
+  if (plainWords(oldName).join('') === plainWords(newName).join('')) return 'same';
+  const [dropped, added] = [lacking(was, now), lacking(now, was)];
+  if (dropped.length + added.length === 0) return 'equivalent';
+  if (opposes(was, now, dropped, added)) return 'opposed';
+  const [loosely, newly] = [through(SYNONYMS, was), through(SYNONYMS, now)];
+  if (![...dropped, ...added].some((word) => QUALIFIERS.has(word))) {
+    if (dropped.length === 0 || added.length === 0) return 'reworded';
+    if (isWithin(loosely, newly) || isWithin(newly, loosely)) return 'synonym';
+  }
+  return lacking(loosely, newly).length < loosely.size ? 'related' : 'unrelated';
+}
+
+function opposes(was: Set<string>, now: Set<string>, dropped: string[], added: string[]): boolean {
+  const hasNumber = (words: string[]) => words.some((word) => /^\d+$/.test(word));
+  if (hasNumber(dropped) && hasNumber(added)) return true;
+  if ([...dropped, ...added].some((word) => NEGATIONS.has(word))) return true;
+  const undoes = (a: string, b: string) => a.length > 2 && ['un', 'de', 'dis', 'non'].some((start) => b === start + a);
+  const areOpposites = (a: string, b: string) =>
+    undoes(a, b) || undoes(b, a) || OPPOSITES.some((pair) => pair.includes(a) && pair.includes(b));
+  if (dropped.some((a) => added.some((b) => areOpposites(a, b)))) return true;
+
+  const [oldKinds, newKinds] = [graveKinds(was), graveKinds(now)];
+  if (lacking(newKinds, oldKinds).length > 0) return true;
+  if (newKinds.size > 0 && added.some((word) => /^(all|every)/.test(word))) return true;
+  return lacking(oldKinds, newKinds).length > 0 && (added.length === 0 || added.some((word) => SYNONYMS.has(word)));
+}

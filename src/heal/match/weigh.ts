@@ -1,0 +1,153 @@
+import type { Sketch } from '../../browser/locate/sketch.ts';
+import { compareNames, graveKinds, isWithin, type Likeness, lacking, meaningOf } from './names.ts';
+import { BROKEN_TEXT, GENERIC_NOUNS, OTHER_DEEDS } from './vocabulary.ts';
+
+/** What speaks for and against an element's being the one that a sketch was made of. */
+export interface Weighing {
+  score: number;
+  likeness: Likeness;
+  /** In words. */
+  evidence: string[];
+  /** Something other than its name and its place says that it is the one. */
+  identified: boolean;
+  /** Why it cannot be taken, whatever its score. */
+  objection?: string;
+}
+
+export interface Standards {
+  /** The elements that stood beside the old one. What they share with it tells nothing. */
+  rivals: Sketch[];
+  /** Marks that have changed all over the page, as handlers do in a new build. */
+  unreliable: ReadonlySet<string>;
+}
+
+const NAME_POINTS: Record<Likeness, number> = {
+  same: 6,
+  equivalent: 5.5,
+  reworded: 4,
+  synonym: 3.5,
+  related: 2,
+  unrelated: 0,
+  opposed: 0,
+};
+const SURROUNDINGS = [
+  ['within', 0.75, 'container'],
+  ['heading', 0.5, 'heading'],
+  ['before', 0.75, 'text before'],
+  ['after', 0.75, 'text after'],
+  ['place', 0.5, 'position'],
+] as const;
+/** These are worded like a name, so they change with it. */
+const CAPTIONS = new Set(['title', 'placeholder', 'icon']);
+/** These say what a control does. */
+const EFFECTS = new Set(['handler', 'href', 'name']);
+const MARK_NAMES: Record<string, string> = { testid: 'test id', name: 'name attribute', handler: 'handler code' };
+const FIELD_KINDS = /^(textbox|searchbox|combobox|spinbutton|slider|editable)$/;
+
+export function isFieldSketch({ kind, tag }: Sketch): boolean {
+  return FIELD_KINDS.test(kind) || /^input:(password|date|time|month|week|color|file)/.test(tag);
+}
+
+export function sameMark(a: string | undefined, b: string | undefined): boolean {
+  return a !== undefined && b !== undefined && (a === b || /^(same|equivalent)$/.test(compareNames(a, b)));
+}
+
+/** The words in an element's attributes and classes, which often outlast the caption that they were taken from. */
+export function codeWords({ marks = {}, classes = [] }: Sketch): Set<string> {
+  const { handler, ...worded } = marks;
+  return meaningOf([...Object.values(worded), ...classes].join(' '));
+}
+
+export function weigh(old: Sketch, now: Sketch, standards: Standards): Weighing {
+  const likeness = compareNames(old.name, now.name);
+  const marks = compareMarks(old, now, standards);
+  const same = SURROUNDINGS.filter(([field]) => old[field] === now[field]);
+  const soleSubmit = !!old.submits && !!now.submits && old.inDialog === now.inDialog;
+  const sharesClass = old.classes?.some(
+    (name) => now.classes?.includes(name) && !standards.rivals.some(({ classes }) => classes?.includes(name)),
+  );
+  const score =
+    NAME_POINTS[likeness] +
+    (marks.agreeing.length > 0 ? Math.min(3 + marks.agreeing.length, 6) : 0) +
+    (soleSubmit ? 3.5 : 0) +
+    (sharesClass ? 1.5 : 0) +
+    (old.kind === now.kind ? 1 : 0) +
+    (old.tag === now.tag ? 0.5 : 0) +
+    (!old.name && !now.name && old.before === now.before ? 3 : 0) +
+    same.reduce((sum, [, points]) => sum + points, 0) -
+    marks.differing.length -
+    (old.inDialog === now.inDialog ? 0 : 3);
+
+  const evidence = [
+    ...(NAME_POINTS[likeness] > 0 ? [`${likeness === 'synonym' ? 'synonymous' : likeness} name`] : []),
+    ...marks.agreeing.map((mark) => `same ${MARK_NAMES[mark] ?? mark}`),
+    ...(soleSubmit ? ["still its form's only submit button"] : []),
+    ...same.filter(([field]) => old[field]).map(([, , words]) => `same ${words}`),
+  ];
+  const stands = new Set(same.map(([field]) => field));
+  const objection = objectionTo(old, now, { likeness, soleSubmit, stands, ...marks });
+  return { score, likeness, evidence, identified: marks.agreeing.length > 0, objection };
+}
+
+function compareMarks(old: Sketch, now: Sketch, { rivals, unreliable }: Standards) {
+  const agreeing: string[] = [];
+  const differing: string[] = [];
+  for (const [mark, value] of Object.entries(old.marks ?? {})) {
+    const current = now.marks?.[mark];
+    if (sameMark(value, current)) {
+      const isCaptionAgain = CAPTIONS.has(mark) && value === old.name;
+      if (!isCaptionAgain && !rivals.some(({ marks }) => marks?.[mark] === value)) agreeing.push(mark);
+    } else if (unreliable.has(mark)) continue;
+    else if (current === undefined ? EFFECTS.has(mark) && old.tag === now.tag : !CAPTIONS.has(mark) || !old.name)
+      differing.push(mark);
+  }
+  if (old.detail && now.detail)
+    (compareNames(old.detail, now.detail) === 'same' ? agreeing : differing).push('description');
+  const isOwnType = /^input:(?!text|checkbox|radio|submit|button)/.test(old.tag) && old.tag === now.tag;
+  if (isOwnType && !rivals.some(({ tag }) => tag === old.tag)) agreeing.push('type');
+
+  const named = meaningOf(old.name);
+  const tellingClass = old.classes?.find(
+    (name) =>
+      now.classes?.includes(name) &&
+      (named.size === 0 || lacking(named, meaningOf(name)).length < named.size) &&
+      !rivals.some(({ classes }) => classes?.includes(name)),
+  );
+  if (tellingClass) agreeing.push('class');
+  else if (!now.name && isWithin(named, codeWords(now))) agreeing.push('words in its attributes');
+  return { agreeing, differing };
+}
+
+interface Findings {
+  likeness: Likeness;
+  soleSubmit: boolean;
+  stands: Set<string>;
+  agreeing: string[];
+  differing: string[];
+}
+
+/** A control that took another's place has the same surroundings, so those alone never decide. */
+function objectionTo(old: Sketch, now: Sketch, findings: Findings): string | undefined {
+  const { likeness, soleSubmit, stands, agreeing, differing } = findings;
+  if (BROKEN_TEXT.test(now.name) && !BROKEN_TEXT.test(old.name)) return 'its name looks broken';
+  if (likeness === 'opposed') return 'its name says that it does something else';
+  const [was, is] = [meaningOf(old.name), meaningOf(now.name)];
+  const differs = `its ${differing.map((mark) => MARK_NAMES[mark] ?? mark).join(' and ')} changed as well`;
+  if (likeness === 'same' || likeness === 'equivalent') {
+    const isElsewhere = !stands.has('within') || !stands.has('heading');
+    const doesOtherwise = differing.some((mark) => EFFECTS.has(mark) && now.marks?.[mark]);
+    return isElsewhere && doesOtherwise && agreeing.length === 0 ? `it stands elsewhere, and ${differs}` : undefined;
+  }
+  if (differing.length > 0 && differing.length >= agreeing.length) return differs;
+  if (was.size === 0 && graveKinds(is).size > 0 && agreeing.every((mark) => mark === 'class'))
+    return 'its name says that a mistake would do harm';
+  if (agreeing.length > 0) return undefined;
+
+  const unproven = 'nothing but its place says that it is the same control';
+  if (graveKinds(is).size > 0) return likeness === 'synonym' && was.size === is.size ? undefined : unproven;
+  if (soleSubmit) return lacking(is, was).some((word) => OTHER_DEEDS.has(word)) ? unproven : undefined;
+  if (likeness === 'reworded' || likeness === 'synonym') return undefined;
+  if (!old.name && !now.name) return stands.has('before') && stands.has('after') ? undefined : unproven;
+  const sharesSubject = [...was].some((word) => is.has(word) && !GENERIC_NOUNS.has(word));
+  return isFieldSketch(old) && sharesSubject && stands.has('before') && stands.has('place') ? undefined : unproven;
+}
