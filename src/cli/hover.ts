@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { packageRoot } from '../project/shipped.ts';
 import { doctorCommand } from './doctor.ts';
+import { healCommand } from './heal.ts';
 import { initCommand } from './init.ts';
 import { runProgram } from './program.ts';
 import { verifyCommand } from './verify.ts';
 
 // Each of these modules only declares its options and imports the rest in its action, which keeps --help quick.
-const commands = [initCommand, verifyCommand, doctorCommand];
+const commands = [initCommand, verifyCommand, healCommand, doctorCommand];
 
 const { version, description } = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8'));
 const program = new Command('hover').description(description).version(version).enablePositionalOptions();

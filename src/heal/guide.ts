@@ -21,7 +21,6 @@ export interface Stop {
 }
 
 interface Brief {
-  browser: Browser;
   target: string;
   ledger: Ledger;
   /** By the place of a visit. */
@@ -39,6 +38,7 @@ export class RunGuide implements Guide {
   readonly #stage: Stage;
   readonly #brief: Brief;
   readonly #asserting = new Map<string, { visit: Visit; scene: Scene; refusal?: Refusal }>();
+  readonly #shared: Promise<{ browser: Browser; endpoint: string }>;
   #turn: Promise<unknown> = Promise.resolve();
 
   constructor(stage: Stage, brief: Brief) {
@@ -46,11 +46,25 @@ export class RunGuide implements Guide {
     this.#brief = brief;
     this.sources = new Sources(stage.project.root);
     this.examiner = new Examiner(() => brief.ledger.knownErrors);
+    this.#shared = stage.host
+      .start(stage.project)
+      .then(async ({ browser }) => ({ browser, ...(await browser.bind('hover heal')) }));
+    this.#shared.catch(() => {});
+  }
+
+  async browserEndpoint(): Promise<string> {
+    return (await this.#shared).endpoint;
+  }
+
+  /** Ends the sharing of the browser. Rejects if the browser never started. */
+  async end(): Promise<void> {
+    await (await this.#shared).browser.unbind().catch(() => {});
   }
 
   async contextOpened(id: string): Promise<void> {
     const { project, host, signal } = this.#stage;
-    const context = await soon(() => this.#brief.browser.contexts().find((candidate) => idOf(candidate) === id));
+    const { browser } = await this.#shared;
+    const context = await soon(() => browser.contexts().find((candidate) => idOf(candidate) === id));
     if (!context) return;
     const driver = await Driver.over(await host.prepare(project, context), project, this.#brief.target);
     // The spec answers its own dialogs.

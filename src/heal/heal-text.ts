@@ -30,5 +30,5 @@ export function describeHealing(
 }
 
 function describeRepair({ file, line, from, to, evidence }: Repair): string[] {
-  return [`${file}:${line} (${evidence.join(', ')})`, ...(from ? [`- ${from}`] : []), ...to.map((text) => `+ ${text}`)];
+  return [`${file}:${line} (${evidence.join('; ')})`, ...(from ? [`- ${from}`] : []), ...to.map((text) => `+ ${text}`)];
 }

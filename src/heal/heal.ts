@@ -1,3 +1,5 @@
+import { kindOf, labelOf } from '../browser/tree/node-text.ts';
+import { clip } from '../flow/text.ts';
 import { portablePath } from '../project/paths.ts';
 import { locatorText } from '../spec/controls.ts';
 import type { Stage } from '../spec/replay.ts';
@@ -33,6 +35,8 @@ export interface Healing {
   repairs: Repair[];
   verdict?: Verdict;
   failure?: Failure & { locator?: string };
+  /** The likeliest elements for the one that was not found, each with what speaks against it. */
+  candidates: { element: string; objection?: string }[];
   durationMs: number;
 }
 
@@ -56,20 +60,20 @@ export function healSpec(stage: Stage, spec: SpecFile, options: HealOptions): Pr
 async function heal(stage: Stage, spec: SpecFile, options: HealOptions): Promise<HealRun> {
   const { project, host, signal } = stage;
   const started = performance.now();
-  const [{ browser }, target, sidecar] = await Promise.all([
-    host.start(project),
+  host.start(project).catch(() => {});
+  const [target, sidecar] = await Promise.all([
     targetOf(stage, spec, options.target),
     readSidecar(project, spec.slug),
     options.dryRun || refreshSupport(project),
   ]);
   const ledger = new Ledger(project, spec.slug, sidecar);
-  const guide = new RunGuide(stage, { browser, target, ledger, directions: options.directions ?? new Map() });
+  const guide = new RunGuide(stage, { target, ledger, directions: options.directions ?? new Map() });
   const { sources, examiner } = guide;
   const run = { file: spec.file, target, signal, askedBy: options.askedBy };
   const clean = cleanerFor(project);
 
   async function judge(): Promise<Pick<Healing, 'outcome' | 'verdict' | 'failure'> & { proof?: SpecResult }> {
-    const guided = await runGuided(project, run, browser, guide);
+    const guided = await runGuided(project, run, guide).finally(() => guide.end());
     const hasChanges = examiner.visits.some(({ repaired, inserted }) => repaired || inserted);
     const [error] = guide.drivers.flatMap((driver) => examiner.errorsIn({ driver }));
     if (guided.status !== 'passed' || (error && hasChanges)) return refusalOf(guided, guide.stop, error);
@@ -124,6 +128,10 @@ async function heal(stage: Stage, spec: SpecFile, options: HealOptions): Promise
       ...judged,
       verdict: verdict && { kind: verdict.kind, reason: clean(verdict.reason) },
       repairs: repairsIn(project, examiner.visits),
+      candidates: (guide.stop?.refusal?.candidates ?? []).map(({ node, objection }) => ({
+        element: clean(`${kindOf(node)} ${JSON.stringify(clip(labelOf(node), 300))}`),
+        objection,
+      })),
       durationMs: Math.round(performance.now() - started),
     };
     stop = judged.outcome === 'refused' && guide.stop?.scene.tab.isOpen ? guide.stop : undefined;

@@ -1,4 +1,4 @@
-export { listSpecs, pickSpecs } from '../spec/spec-files.ts';
+export { specsToHeal } from './choose-specs.ts';
 export { directionsFrom, handOver } from './handover.ts';
 export { type Healing, healSpec } from './heal.ts';
 export { describeHealing } from './heal-text.ts';

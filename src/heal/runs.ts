@@ -1,7 +1,6 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Browser } from 'playwright-core';
 import type { Project } from '../project/project.ts';
 import { shippedFile } from '../project/shipped.ts';
 import { proveDraft } from '../spec/run.ts';
@@ -13,20 +12,20 @@ import { serveGuide } from './runner/socket.ts';
 type Run = Omit<Parameters<typeof proveDraft>[1], 'env' | 'preload'>;
 
 /** Runs a spec in Playwright's runner, with its fixtures and web servers, on our browser and under a guide. */
-export function runGuided(project: Project, run: Run, browser: Browser, guide: Guide): Promise<SpecResult> {
+export function runGuided(project: Project, run: Run, guide: Guide): Promise<SpecResult> {
   return inScratch(async (folder) => {
-    const [server, { endpoint }] = await Promise.all([serveGuide(guide, folder), browser.bind('hover heal')]);
+    const server = await serveGuide(guide, folder);
     try {
       return await proveDraft(project, {
         ...run,
         withOurPlaywright: true,
         args: ['--workers=1', '--max-failures=1'],
         preload: [shippedFile('run', 'heal-worker.cjs')],
-        env: { [GUIDE_VARIABLE]: server.path, PW_TEST_CONNECT_WS_ENDPOINT: endpoint },
+        // The worker asks for the real endpoint, so the runner and the browser can start side by side.
+        env: { [GUIDE_VARIABLE]: server.path, PW_TEST_CONNECT_WS_ENDPOINT: 'healer' },
       });
     } finally {
       server.close();
-      await browser.unbind().catch(() => {});
     }
   });
 }

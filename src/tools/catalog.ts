@@ -7,6 +7,7 @@ import { browserScreenshot } from './browser-screenshot.ts';
 import { browserSnapshot } from './browser-snapshot.ts';
 import { crystallizeSpec } from './crystallize-spec.ts';
 import { healSpec } from './heal-spec.ts';
+import { heal } from './prompt-heal.ts';
 import { testApp } from './prompt-test-app.ts';
 import type { Prompt, Tool } from './tool.ts';
 import { verifySpecs } from './verify-specs.ts';
@@ -23,7 +24,7 @@ export const TOOLS: Tool[] = [
   healSpec,
 ];
 
-export const PROMPTS: Prompt[] = [testApp];
+export const PROMPTS: Prompt[] = [testApp, heal];
 
 const UNLISTED = new Set([
   '$schema',

@@ -26,7 +26,7 @@ export const healSpec = defineTool({
   async run({ slug, use, insert }, call) {
     const { project, host, session, reply, signal } = call;
     const heal = await import('../heal/index.ts');
-    const [spec] = heal.pickSpecs(project, await heal.listSpecs(project), [slug]);
+    const [spec] = await heal.specsToHeal(project, [slug]);
     if (!spec) return;
     const goesOn = use !== undefined || insert;
     const directions = goesOn

@@ -78,11 +78,12 @@ export function weigh(old: Sketch, now: Sketch, standards: Standards): Weighing 
     marks.differing.length -
     (old.inDialog === now.inDialog ? 0 : 3);
 
+  const around = same.filter(([field]) => old[field]).map(([, , words]) => words);
   const evidence = [
     ...(NAME_POINTS[likeness] > 0 ? [`${likeness === 'synonym' ? 'synonymous' : likeness} name`] : []),
     ...marks.agreeing.map((mark) => `same ${MARK_NAMES[mark] ?? mark}`),
     ...(soleSubmit ? ["still its form's only submit button"] : []),
-    ...same.filter(([field]) => old[field]).map(([, , words]) => `same ${words}`),
+    ...(around.length > 0 ? [`same ${around.join(', ')}`] : []),
   ];
   const stands = new Set(same.map(([field]) => field));
   const objection = objectionTo(old, now, { likeness, soleSubmit, stands, ...marks });

@@ -77,6 +77,8 @@ export function gateLocators(page: Page, guide: Guide, extendTest: (milliseconds
         return trying;
       }
       cutShort.abort();
+      // The calls of one assertion share an id, so the next must not start before this one has been answered.
+      await ended;
       if (first.chain) current = await heed(Promise.resolve(first), owner, subject);
       else {
         const last = attempt(current, { timeout: LAST_TRY });

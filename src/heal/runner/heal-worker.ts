@@ -45,8 +45,8 @@ if (isMainThread) {
   const library = createRequire(createRequire(runner).resolve('playwright'));
   const { chromium }: typeof import('playwright-core') = library('playwright-core');
   const connect = chromium.connect.bind(chromium) as (...args: unknown[]) => Promise<Browser>;
-  chromium.connect = async (...args: unknown[]) => {
-    const browser = await connect(...args);
+  chromium.connect = async (_: unknown, ...args: unknown[]) => {
+    const browser = await connect(await guide.browserEndpoint(), ...args);
     const newContext = browser.newContext.bind(browser);
     browser.newContext = async (options) => share(await newContext(options));
     return browser;

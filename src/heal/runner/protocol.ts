@@ -39,6 +39,8 @@ export interface Advice {
 
 /** What the code in Playwright's worker asks the healer. */
 export interface Guide {
+  /** Where the healer's browser can be connected to, once it has started. */
+  browserEndpoint(): Promise<string>;
   contextOpened(id: string): Promise<void>;
   /** Answers once the element is there, or the page has gone quiet without it. */
   beforeAction(use: Use): Promise<Advice>;
