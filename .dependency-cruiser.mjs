@@ -6,7 +6,7 @@ const mayUse = {
   verdict: [],
   support: [],
   sdk: [],
-  project: ['support'],
+  project: ['flow', 'support'],
   wiki: ['project', 'verdict'],
   page: ['flow'],
   browser: ['flow', 'project', 'support'],

@@ -9,7 +9,7 @@ import { readPlaywrightSettings } from '../project/playwright-config.ts';
 import type { Project } from '../project/project.ts';
 import { readSecrets } from '../project/secrets.ts';
 import { drag, scrollDown, scrollUntil } from '../support/actions.ts';
-import { DialogOpen, playwrightReason } from './errors.ts';
+import { Cancelled, DialogOpen, PageError, playwrightReason } from './errors.ts';
 import type { BrowserHost } from './host.ts';
 import type { Happenings } from './journal.ts';
 import { askAgent } from './mirror.ts';
@@ -33,7 +33,8 @@ const ACTION_TIMEOUT = 10_000;
 
 /** Runs actions in one browser context, for the agent and for a replay alike. */
 export class Driver {
-  readonly project: Project;
+  /** As of the call that is being served. */
+  project: Project;
   readonly tabs: Tabs;
   readonly run: Run;
   /** The current tab when it was last read. */
@@ -145,8 +146,7 @@ export class Driver {
     let settled: Settled = { glimpses: [], restless: false, delayed: false, backgroundUrls: new Set() };
     try {
       await this.tabs.attend(work);
-      settled = await settle(this.tabs, tab);
-      await this.look();
+      settled = await this.#settle(tab, settled);
     } catch (error) {
       if (!(error instanceof DialogOpen)) throw error;
     }
@@ -159,6 +159,23 @@ export class Driver {
       tab: this.tabs.current.index,
       endedAt: performance.now(),
     };
+  }
+
+  /** An action that was done belongs in the recording, also when its call is cancelled during the wait. */
+  async #settle(tab: Tab, unsettled: Settled): Promise<Settled> {
+    const { signal } = this.tabs;
+    try {
+      const settled = await settle(this.tabs, tab);
+      await this.look();
+      return settled;
+    } catch (error) {
+      if (!(error instanceof Cancelled)) throw error;
+      this.tabs.signal = undefined;
+      if (this.tabs.journal.navigations.size === 0) await this.look();
+      return { ...unsettled, restless: true };
+    } finally {
+      this.tabs.signal = signal;
+    }
   }
 
   async #perform(action: Action, tab: Tab): Promise<void> {
@@ -181,7 +198,7 @@ export class Driver {
       // A popup may close itself before Playwright has seen the click through, and an address may be a file.
       const closedItself = tab.page.isClosed() && this.tabs.open.length > 0;
       if (!closedItself && !/Download is starting/.test(playwrightReason(error)))
-        throw new HoverError(explain(error, action), { cause: error });
+        throw Object.assign(new PageError(explain(error, action), coverIn(error)), { cause: error });
     }
   }
 
@@ -198,16 +215,18 @@ function newToken(): string {
   return Math.random().toString(36).slice(2, 10).padEnd(8, '0');
 }
 
+/** What Playwright found lying over the element, where our own look had found nothing. */
+function coverIn(error: unknown): string[] {
+  return (String(error).match(/<.* intercepts pointer events/g) ?? []).slice(-1);
+}
+
 function explain(error: unknown, action: Action): string {
   const reason = playwrightReason(error);
   const [, problem, url] = /net::(ERR_\w+) at (\S+?)\.?$/.exec(reason) ?? [];
   if (problem?.startsWith('ERR_CERT'))
     return `The certificate of ${url} is not trusted (${problem}). Set ignoreHTTPSErrors in the Playwright config.`;
   if (problem) return `Nothing answers at ${url} (${problem}). Start the app, or set HOVER_TARGET to where it runs.`;
-  if (/Malformed value/.test(reason))
-    return 'The field does not take that value. Write a date as 2027-01-31, a time as 13:45, and a range within its limits.';
-  if (/Unknown key/.test(reason))
-    return `${reason} Name a key as in Enter, Escape, ArrowDown or Control+K; to enter text, use type.`;
+  if (reason.startsWith('strict mode violation')) return 'Another element like it appeared meanwhile. Try again.';
   if (!reason.startsWith('Timeout')) return reason;
   if (!action.on) return `The page did not finish loading. ${reason} Check the app's log.`;
   const waitedFor = String(error)

@@ -20,6 +20,12 @@ export class DialogOpen extends PageError {
   }
 }
 
+export class Cancelled extends HoverError {
+  constructor() {
+    super('The call was cancelled. The recording is kept.');
+  }
+}
+
 /** The first line of one of Playwright's errors, without the name of the call. */
 export function playwrightReason(error: unknown): string {
   const [line = ''] = stripVTControlCharacters(messageOf(error)).split('\n');

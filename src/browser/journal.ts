@@ -17,6 +17,8 @@ export class Happenings {
   readonly requests: Exchange[] = [];
   /** Uncaught errors. */
   readonly errors: string[] = [];
+  /** What live regions said. */
+  readonly messages: string[] = [];
   readonly downloads: string[] = [];
   readonly dialogs: { type: string; message: string }[] = [];
   readonly openedTabs: number[] = [];

@@ -25,10 +25,14 @@ export async function confirmLocator(
   setting: Setting,
   choice: Choice & { pointing?: boolean } = {},
 ): Promise<Confirmed | undefined> {
-  const resolve = (locator: Locator) => resolveLive(driver, locator, choice.pointing ? node.id : undefined);
   const holder = setting.tree.ancestorsOf(node).find(isFrame);
-  const outer = holder && (await confirmLocator(driver, holder, setting));
+  const outer = holder && (await confirmLocator(driver, holder, setting, { pointing: choice.pointing }));
   if (holder && !outer) return undefined;
+  const resolve = async (locator: Locator) => {
+    const { ids, approach } = await resolveLive(driver, locator, choice.pointing ? node.id : undefined);
+    // What lies over a frame may lie over the element in it.
+    return { ids, approach: { ...approach, coveredBy: approach.coveredBy ?? outer?.coveredBy } };
+  };
   const frame: Locator = outer ? [...outer.locator, { by: 'frame' }] : [];
   for (const locator of take(locatorsFor(node, setting, { ...choice, frame }), MAX_TRIES)) {
     const { ids, approach } = await resolve(locator);
@@ -57,7 +61,7 @@ async function resolveLive(driver: Driver, locator: Locator, approached?: number
     },
     { key: AGENT_KEY, id: approached },
   );
-  return driver.tabs.attend(resolving.catch(() => ({ ids: [] as (number | undefined)[], approach: {} })));
+  return driver.tabs.attend(resolving.catch(() => ({ ids: [] as (number | undefined)[], approach: {} as Approach })));
 }
 
 function idsOf(locator: LiveLocator): Promise<(number | undefined)[]> {

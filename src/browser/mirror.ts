@@ -16,6 +16,8 @@ interface Document {
   nodes: Map<number, PageNode>;
 }
 
+type OnReading = (reading: Reading) => void;
+
 // Past this, the nodes that have left the page are let go by reading it whole again.
 const MAX_REMEMBERED = 400_000;
 const FRAME_PATIENCE = 1500;
@@ -33,8 +35,6 @@ export function askAgent<Name extends 'read' | 'beginStep' | 'untilQuiet'>(
 
 /** Keeps a copy of a page's tree, and fetches only the parts that changed. */
 export class Mirror {
-  /** The values of the password fields at the last read. */
-  passwords: string[] = [];
   readonly #page: Page;
   readonly #testIdAttribute: string;
   readonly #documents = new WeakMap<Frame, Document>();
@@ -47,13 +47,12 @@ export class Mirror {
     this.#testIdAttribute = testIdAttribute;
   }
 
-  async read(): Promise<PageTree> {
-    const passwords: string[] = [];
-    const { root = PageTree.EMPTY.root, ...rest } = (await this.#readFrame(this.#page.mainFrame(), passwords)) ?? {
+  /** `onReading` gets each frame's reading, for what it holds besides the tree. */
+  async read(onReading: OnReading): Promise<PageTree> {
+    const { root = PageTree.EMPTY.root, ...rest } = (await this.#readFrame(this.#page.mainFrame(), onReading)) ?? {
       url: this.#page.url(),
       title: '',
     };
-    this.passwords = passwords;
     const same = root === this.#last.root && rest.url === this.#last.url && rest.title === this.#last.title;
     if (!same) this.#last = new PageTree(root, rest);
     return this.#last;
@@ -88,7 +87,7 @@ export class Mirror {
 
   async #readFrame(
     frame: Frame,
-    passwords: string[],
+    onReading: OnReading,
   ): Promise<(Omit<Reading, 'root'> & { root?: PageNode }) | undefined> {
     const last = this.#documents.get(frame);
     const known =
@@ -100,13 +99,13 @@ export class Mirror {
     const nodes = last && known?.firstId === reading.firstId ? last.nodes : new Map<number, PageNode>();
     this.#documents.set(frame, { firstId: reading.firstId, version: reading.version, nodes });
     const root = fromWire(reading.root, nodes);
-    passwords.push(...reading.passwords);
+    onReading(reading);
     if (!root.framed) return { ...reading, root };
 
     const contents = new Map<number | undefined, PageNode | undefined>();
     const readChild = async (child: Frame) => {
       const id = await this.#elementIdOf(child);
-      if (id !== undefined) contents.set(id, (await this.#readFrame(child, passwords))?.root);
+      if (id !== undefined) contents.set(id, (await this.#readFrame(child, onReading))?.root);
     };
     await Promise.all(frame.childFrames().map((child) => this.#patiently(child, readChild)));
     return { ...reading, root: withFrames(root, contents) };

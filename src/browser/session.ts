@@ -22,6 +22,8 @@ export class Session implements Viewer {
   shown = PageTree.EMPTY;
   /** Things to tell the agent with the next reply. */
   notes: string[] = [];
+  /** The open dialog is the doing of `browser_evaluate`, and of no recorded step. */
+  strayDialog = false;
   readonly #host: BrowserHost;
   #driver?: Driver;
   #signal?: AbortSignal;
@@ -49,10 +51,11 @@ export class Session implements Viewer {
     }
   }
 
-  /** Takes up a new call: its signal, and the secrets as they are now. */
+  /** Takes up a new call: its signal, and the settings and secrets as they are now. */
   serve(project: Project, signal: AbortSignal | undefined): void {
     this.#signal = signal;
     if (!this.#driver) return;
+    this.#driver.project = project;
     this.#driver.tabs.signal = signal;
     this.#driver.run.bindings.secrets = readSecrets(project);
   }
@@ -113,6 +116,7 @@ export class Session implements Viewer {
     this.#driver = driver;
     this.#detour = undefined;
     this.shown = PageTree.EMPTY;
+    this.strayDialog = false;
   }
 
   mask = (text: string): string => {

@@ -50,6 +50,12 @@ export class Tab {
     return !ping || !!(await within(milliseconds, ping));
   }
 
+  /** The blank page that a tab starts on is not one to go back to. */
+  async hasEarlierPage(): Promise<boolean> {
+    const history = await this.#devtools?.send('Page.getNavigationHistory');
+    return !!history?.entries[history.currentIndex - 1]?.url.startsWith('http');
+  }
+
   async stopScript(): Promise<void> {
     await within(
       1000,

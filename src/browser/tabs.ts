@@ -1,6 +1,6 @@
 import type { BrowserContext, Dialog, Page } from 'playwright-core';
 import { HoverError } from '../project/errors.ts';
-import { DialogOpen } from './errors.ts';
+import { Cancelled, DialogOpen } from './errors.ts';
 import { Journal } from './journal.ts';
 import { Tab } from './tab.ts';
 import type { PageTree } from './tree/page-tree.ts';
@@ -59,9 +59,12 @@ export class Tabs {
     for (let attempt = 1; ; attempt++) {
       const tab = this.current;
       try {
-        const tree = await this.attend(tab.mirror.read());
-        for (const password of tab.mirror.passwords) this.passwords.add(password);
-        return tree;
+        return await this.attend(
+          tab.mirror.read(({ passwords, announced }) => {
+            for (const password of passwords) this.passwords.add(password);
+            for (const message of announced) this.journal.note('messages', message);
+          }),
+        );
       } catch (error) {
         if (error instanceof HoverError || attempt === 5) throw error;
       }
@@ -75,7 +78,7 @@ export class Tabs {
     const interrupted = new Promise<never>((_, reject) => {
       interrupt = reject;
     });
-    const cancel = () => interrupt(new HoverError('The call was cancelled. The recording is kept.'));
+    const cancel = () => interrupt(new Cancelled());
     let ended = false;
     const started = performance.now();
     const watch = async () => {
@@ -124,7 +127,8 @@ export class Tabs {
     page.on('close', () => this.#onClose(tab));
     page.on('crash', () => {
       tab.crashed = true;
-      this.#interrupt(new HoverError(`The page crashed. ${GO_ON}`));
+      if (tab === this.#current) this.#interrupt(new HoverError(`The page crashed. ${GO_ON}`));
+      this.#onClose(tab);
     });
     if (!tab.opener) return;
     this.journal.note('openedTabs', tab.index);

@@ -25,7 +25,7 @@ export interface PageNode {
   /** Never that of a password field. */
   value?: string;
   /** For a native select: each option's label and value. */
-  options?: [label: string, value: string][];
+  options?: [label: string, value: string, disabled?: true][];
   checked?: boolean | 'mixed';
   states?: Partial<Record<StateAttribute, string>>;
   disabled?: true;
@@ -33,6 +33,7 @@ export interface PageNode {
   invalid?: true;
   password?: 'empty' | 'filled';
   modal?: true;
+  inert?: true;
   inline?: true;
   /** Has no box, so that Playwright calls it hidden. */
   boxless?: true;
@@ -69,6 +70,8 @@ export interface Reading {
   title: string;
   /** The values of password fields, only so that they can be masked wherever the page repeats them. */
   passwords: string[];
+  /** What live regions have said since the last read. */
+  announced: string[];
   /** The page has more elements than are read. */
   truncated: boolean;
 }

@@ -1,4 +1,4 @@
-import { escapeRegExp } from './text.ts';
+import { escapeRegExp, isOrdinaryWord } from './text.ts';
 
 /** A part of a text that is only known when the flow runs. */
 export type Hole =
@@ -81,8 +81,7 @@ export function phraseOf(text: string, { unique, secrets }: Bindings): Phrase {
   let phrase: Phrase = [text];
   for (const [name, value] of [...secrets].sort(([, a], [, b]) => b.length - a.length)) {
     if (!value || !text.includes(value)) continue;
-    // A short value is also a part of ordinary words.
-    const edge = value.length < 6 ? '[\\p{L}\\p{N}]' : '[]';
+    const edge = isOrdinaryWord(value) ? '[\\p{L}\\p{N}]' : '[]';
     const search = new RegExp(`(?<!${edge})${escapeRegExp(value)}(?!${edge})`, 'gu');
     phrase = replaceIn(phrase, search, () => [{ hole: 'secret', name }]);
   }

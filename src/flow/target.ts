@@ -1,5 +1,15 @@
 const HANDLES = ['text', 'label', 'placeholder', 'testid', 'css'] as const;
 
+/** The roles that Playwright knows, and the words that a snapshot has for things without one. */
+const ROLES = new Set(
+  `alert alertdialog application article banner blockquote button caption cell checkbox code columnheader combobox
+  complementary contentinfo definition deletion dialog document emphasis feed figure form grid gridcell group heading
+  img insertion link list listbox listitem log main marquee math meter menu menubar menuitem menuitemcheckbox
+  menuitemradio navigation note option paragraph progressbar radio radiogroup region row rowgroup rowheader scrollbar
+  search searchbox separator slider spinbutton status strong subscript superscript switch tab table tablist tabpanel
+  term textbox time timer toolbar tooltip tree treegrid treeitem clickable editable scrollable iframe`.split(/\s+/),
+);
+
 /** How an agent names an element. */
 export type Target =
   | { by: 'ref'; ref: string }
@@ -12,17 +22,19 @@ export const TARGET_FORMS =
 /** Reads a target, or gives `undefined` for text that is none. */
 export function parseTarget(written: string): Target | undefined {
   const text = written.trim();
-  // A whole item copied from a snapshot ends in its ref.
-  const ref = /^(e\d+)$|\[(e\d+)\]$/.exec(text);
-  if (ref) return { by: 'ref', ref: ref[1] ?? ref[2] ?? '' };
+  // An item copied from a snapshot has its ref among its words. A line with several does not say which is meant.
+  const [ref, rival] =
+    text.replace(/"(?:[^"\\]|\\.)*"/gs, '""').match(/^e\d+$|(?<=^@|^ref=|\[|\[ref=)e\d+(?=\]|$)/g) ?? [];
+  if (ref) return rival ? undefined : { by: 'ref', ref };
 
   const [, word, quoted] = /^([a-z]+)\s*(["'“].*["'”])?$/is.exec(text) ?? [];
   if (!word) return undefined;
   const kind = word.toLowerCase();
   const name = quoted === undefined ? undefined : unquote(quoted);
   const handle = HANDLES.find((candidate) => candidate === kind);
-  if (!handle) return name ? { by: 'role', role: kind, name } : { by: 'role', role: kind };
-  return name?.trim() ? { by: handle, name } : undefined;
+  if (handle) return name?.trim() ? { by: handle, name } : undefined;
+  const role = kind === 'image' ? 'img' : kind;
+  return ROLES.has(role) ? { by: 'role', role, ...(name && { name }) } : undefined;
 }
 
 function unquote(quoted: string): string {

@@ -23,6 +23,11 @@ export function hasLetters(text: string): boolean {
   return /\p{L}/u.test(text);
 }
 
+/** Whether a value is so short or so plain that it turns up in pages by chance, as "admin" or "1234" do. */
+export function isOrdinaryWord(value: string): boolean {
+  return value.length < 6 || /^[a-z]{1,8}$/i.test(value);
+}
+
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }

@@ -1,3 +1,4 @@
+import { noteAnnouncement } from './announcements.ts';
 import { currentCause, isForeground } from './cause.ts';
 
 /** What has happened to the DOM. Each part is reset by the one who reads it. */
@@ -11,6 +12,7 @@ export const changes = {
   restyled: new WeakSet<Node>(),
 };
 
+const MAX_ANNOUNCING = 100;
 const backgroundEdits = new WeakMap<Node, number>();
 /** For an element that hovering brought or changed: what was hovered. */
 export const hoverEffects = new WeakMap<Node, Element>();
@@ -48,6 +50,7 @@ function note(records: MutationRecord[]): void {
       if (cause.hovered) hoverEffects.set(node, cause.hovered);
       else hoverEffects.delete(node);
   }
+  if (document.readyState !== 'loading') records.slice(-MAX_ANNOUNCING).forEach(noteAnnouncement);
   changes.sinceRead = true;
   changes.byStep ||= foreground;
 }

@@ -1,6 +1,7 @@
 import { beginAriaCaches, endAriaCaches } from 'ivya/utils';
 import { HUD_TAG } from '../flow/hud-view.ts';
 import { MAX_ELEMENTS, type PageNode, type Reading, type ReadRequest, type WireNode } from '../flow/page-node.ts';
+import { takeAnnouncements } from './announcements.ts';
 import { claimIds, idFor } from './ids.ts';
 import { changes, markDirty, selfAndAncestors, watch } from './mutations.ts';
 import { isLabelDrawn, isPasswordField, traitsOf } from './traits.ts';
@@ -58,7 +59,8 @@ export function read(request: ReadRequest): string {
     root: root ? toWire(root) : { id: firstId - 1, tag: 'html', children: [] },
     url: location.href,
     title: document.title,
-    passwords: [...fieldStates.keys()]
+    announced: takeAnnouncements(),
+    passwords: [...new Set([...fieldStates.keys(), ...document.querySelectorAll('input')])]
       .filter((field) => isPasswordField(field) && field.value)
       .map((field) => field.value),
     truncated: visited > MAX_ELEMENTS,

@@ -45,6 +45,7 @@ export function traitsOf(element: Element, around: Surroundings): Traits {
   if (role && !['generic', 'presentation', 'none'].includes(role)) node.role = role;
   if (around.ariaHidden) node.ariaHidden = true;
   if (around.style.display.startsWith('inline') || around.style.display === 'contents') node.inline = true;
+  if (element.hasAttribute('inert')) node.inert = true;
   if (isTicking(element)) node.ticking = true;
   if (element instanceof HTMLLabelElement && element.control) node.labelOf = idFor(element.control);
   if (element.ariaModal === 'true' || (node.tag === 'dialog' && element.matches(':modal'))) node.modal = true;
@@ -136,7 +137,13 @@ function addState(element: Element, node: Traits): void {
   }
   if (element instanceof HTMLSelectElement) {
     node.value = element.value;
-    node.options = [...element.options].slice(0, MAX_OPTIONS).map(({ label, value }) => [collapse(label), value]);
+    node.options = [...element.options]
+      .slice(0, MAX_OPTIONS)
+      .map((option) =>
+        option.matches(':disabled')
+          ? [collapse(option.label), option.value, true]
+          : [collapse(option.label), option.value],
+      );
   } else if (isPasswordField(element)) node.password = element.value ? 'filled' : 'empty';
   else if (node.act === 'edit')
     node.value = 'value' in element ? String(element.value) : editorText(element as HTMLElement);

@@ -1,3 +1,4 @@
+import { escapeRegExp, isOrdinaryWord } from '../flow/text.ts';
 import { parseEnvText, readEnvText } from '../support/env-file.ts';
 import { HoverError, messageOf } from './errors.ts';
 import { ensureHoverFolder, hoverPath, withProjectLock } from './files.ts';
@@ -81,11 +82,6 @@ export function accountVariable(label: string, part: 'USER' | 'PASS'): string {
   return `HOVER_${variablePart(label) || 'ACCOUNT'}_${part}`;
 }
 
-/** Whether a value is so short or so plain that it turns up in pages by chance, as "admin" or "1234" do. */
-export function isOrdinaryWord(value: string): boolean {
-  return value.length < 6 || /^[a-z]{1,8}$/i.test(value);
-}
-
 /** The ways in which pages, URLs and logs spell a value. */
 function spellings(value: string): Set<string> {
   const whole = value.toWellFormed();
@@ -94,7 +90,7 @@ function spellings(value: string): Set<string> {
   const html = value.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
   const attribute = html.replaceAll('"', '&quot;');
   const all = [
-    ...[value, collapsed].flatMap((text) => [text, json(text), json(json(text))]),
+    ...[value, collapsed].flatMap((text) => [text, json(text)]),
     value.replace(/['\\]/g, '\\$&'),
     encodeURIComponent(whole),
     encodeURIComponent(whole).replaceAll("'", '%27'),
@@ -104,11 +100,7 @@ function spellings(value: string): Set<string> {
     value.replaceAll('&', '&amp;').replaceAll('"', '&quot;'),
     ...["'", '&#39;', '&#039;', '&#x27;', '&apos;'].map((apostrophe) => attribute.replaceAll("'", apostrophe)),
   ];
-  return new Set(all.filter((spelling) => spelling.trim() !== ''));
-}
-
-function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  return new Set(all.flatMap((text) => [text, json(text)]).filter((spelling) => spelling.trim() !== ''));
 }
 
 function wholeWord(word: string): RegExp {

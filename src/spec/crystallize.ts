@@ -3,6 +3,7 @@ import { appErrorsIn } from '../browser/journal.ts';
 import { describeStep, isAction, type Recording } from '../browser/recording.ts';
 import { usesPosition } from '../flow/locator.ts';
 import type { Phrase } from '../flow/phrase.ts';
+import { isOrdinaryWord } from '../flow/text.ts';
 import { HoverError } from '../project/errors.ts';
 import { portablePath } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
@@ -54,7 +55,7 @@ export async function crystallize(
   const { project } = stage;
   const { signsIn, replace, accept = [] } = request;
   const mask = (text: string) =>
-    maskSecrets(text, new Map([...readSecrets(project)].filter(([, value]) => !/^[a-z]{1,8}$/i.test(value))));
+    maskSecrets(text, new Map([...readSecrets(project)].filter(([, value]) => !isOrdinaryWord(value))));
   const name = mask(request.name.trim());
   const slug = slugOf(name);
   if (signsIn !== undefined && recording.as !== undefined)

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { z } from 'zod';
-import { PageError, playwrightReason } from '../browser/errors.ts';
+import { DialogOpen, PageError, playwrightReason } from '../browser/errors.ts';
 import { HoverError } from '../project/errors.ts';
 import { defineTool, sessionInput, sessionManual } from './tool.ts';
 
@@ -21,6 +21,7 @@ export const browserEvaluate = defineTool({
       `(async (given) => typeof given === 'function' ? given() : given)(${source.replace(/;$/, '')}\n)`,
     );
     const result = await driver.tabs.attend(running).catch((error) => {
+      session.strayDialog = error instanceof DialogOpen;
       throw error instanceof HoverError ? error : new PageError('The function failed.', [playwrightReason(error)]);
     });
     await driver.look().catch(() => {});

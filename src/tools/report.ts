@@ -3,11 +3,12 @@ import { describeExchange, hasFailed, relativeTo } from '../browser/journal.ts';
 import type { RecordedAction } from '../browser/recording.ts';
 import type { Session } from '../browser/session.ts';
 import { describeDialog } from '../browser/tabs.ts';
+import { shownText } from '../browser/tree/node-text.ts';
 import type { PageTree } from '../browser/tree/page-tree.ts';
 import { passingMessages, viewChanges } from '../browser/view/changes.ts';
 import { snapshot } from '../browser/view/snapshot.ts';
 import { fill } from '../flow/phrase.ts';
-import { clip } from '../flow/text.ts';
+import { clip, tidy } from '../flow/text.ts';
 import type { Reply } from './reply.ts';
 
 const MAX_OF_A_KIND = 5;
@@ -43,9 +44,20 @@ export function reportPage(session: Session, reply: Reply, done: RecordedAction[
   session.shown = tree;
 }
 
+/** The latest of the messages that the agent has not seen and will not see, each once. */
+function unseen(messages: string[], { shown, driver }: Session): string[] {
+  // The browser and the tree put spaces in different places.
+  const bare = (text: string) => text.replaceAll(' ', '');
+  const known = messages.length > 0 ? [shown, driver.tree].map(({ root }) => bare(shownText(root))) : [];
+  const news: string[] = [];
+  for (const message of messages)
+    if (![...known, ...news.map(bare)].some((text) => text.includes(bare(message)))) news.push(message);
+  return news.slice(-MAX_OF_A_KIND);
+}
+
 function eventLines(session: Session, done: RecordedAction[]): string[] {
   const { tabs, tree, run } = session.driver;
-  const { openedTabs, closedTabs, downloads, dialogs, errors, requests } = tabs.journal.takeUnreported();
+  const { openedTabs, closedTabs, downloads, dialogs, errors, requests, messages } = tabs.journal.takeUnreported();
   const moments = done.flatMap(({ outcome }) => [
     ...outcome.glimpses.map((glimpse) => ({ tree: glimpse.tree, settled: false })),
     { tree: outcome.after, settled: true },
@@ -66,7 +78,7 @@ function eventLines(session: Session, done: RecordedAction[]): string[] {
         .slice(0, tabs.withDialog ? -1 : undefined)
         .map(({ type, message }) => `${type} ${JSON.stringify(message)}`),
     ],
-    ['came and went', passingMessages(session.shown, moments, tree)],
+    ['came and went', unseen([...messages.map(tidy), ...passingMessages(session.shown, moments, tree)], session)],
     ['uncaught error', errors],
     ['failed request', requests.filter(hasFailed).map((request) => describeExchange(request, run.baseURL))],
     ['no answer yet', unanswered.map((request) => describeExchange(request, run.baseURL))],

@@ -7,7 +7,7 @@ import { repoRoot } from './project.ts';
 const BUILT_SERVER = { command: process.execPath, args: [join(repoRoot, 'dist/hover-mcp.js')] };
 
 /** Starts `hover-mcp` in a folder and connects a real MCP client to it until the test ends. */
-export async function connect(cwd, env = {}, { command, args } = BUILT_SERVER) {
+export async function connect(cwd, env = {}, { command, args } = BUILT_SERVER, atEnd = onTestFinished) {
   const transport = new StdioClientTransport({
     command,
     args,
@@ -16,7 +16,7 @@ export async function connect(cwd, env = {}, { command, args } = BUILT_SERVER) {
   });
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(transport);
-  onTestFinished(() => client.close());
+  atEnd(() => client.close());
 
   async function call(name, args = {}, options = {}) {
     const result = await client.callTool({ name, arguments: args }, { timeout: 110_000, ...options });

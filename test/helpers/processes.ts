@@ -38,9 +38,9 @@ export async function commitAll(cwd) {
 }
 
 /** Serves on a free loopback port until the test ends, and gives the URL. */
-export async function listen(server) {
+export async function listen(server, atEnd = onTestFinished) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
+  atEnd(() => {
     server.closeAllConnections();
     server.close();
   });

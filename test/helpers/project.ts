@@ -6,9 +6,9 @@ import { onTestFinished } from 'vitest';
 export const repoRoot = join(import.meta.dirname, '../..');
 
 /** A throwaway project that is removed when the test ends. `playwright: false` leaves Playwright uninstalled. */
-export function createProject(files = {}, { playwright = true } = {}) {
+export function createProject(files = {}, { playwright = true, atEnd = onTestFinished } = {}) {
   const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'hover-test-')));
-  onTestFinished(() => fs.rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
+  atEnd(() => fs.rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
   const project = {
     root,
     path: (file) => join(root, file),

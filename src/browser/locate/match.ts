@@ -2,7 +2,7 @@ import { isField, type PageNode } from '../../flow/page-node.ts';
 import type { Target } from '../../flow/target.ts';
 import { tidy } from '../../flow/text.ts';
 import { directText, kindOf, labelOf, matchedText, shownText } from '../tree/node-text.ts';
-import { type PageTree, walk } from '../tree/page-tree.ts';
+import { isFrame, type PageTree, walk } from '../tree/page-tree.ts';
 
 /** A target with its refs and selectors already looked up. */
 export type Wanted = Exclude<Target, { by: 'ref' }> | { by: 'ids'; ids: number[] };
@@ -16,7 +16,6 @@ const SAME_KIND: Record<string, string[]> = {
   textbox: ['editable'],
   dialog: ['alertdialog'],
   cell: ['gridcell'],
-  image: ['img'],
 };
 
 /** The nodes that a target could mean, of the best quality that there is. One is an answer, several are a question. */
@@ -87,6 +86,7 @@ function textsOf(
     case 'role': {
       if (!lower) return [[], []];
       const own = [labelOf(node), ...(node.act === 'edit' && !labelOf(node) ? given(node.value) : [])];
+      if (isFrame(node)) own.push(...given(node.attributes?.title));
       const isControl = node.act && node.role && !asContainer;
       if (isControl) return [own, isField(node) ? given(node.attributes?.placeholder) : [shownText(node)]];
       const mayHold = asContainer || shownText(node).toLowerCase().includes(lower);
@@ -132,7 +132,7 @@ function isShown(tree: PageTree, node: PageNode): boolean {
 function inFront(tree: PageTree, matches: PageNode[]): PageNode[] {
   const preferences = [
     (node: PageNode) => !node.boxless || node.standIn !== undefined,
-    (node: PageNode) => !node.ariaHidden,
+    (node: PageNode) => !node.ariaHidden && !tree.closest(node, (above) => above.inert),
     (node: PageNode) => !!tree.closest(node, (above) => above.modal),
     (node: PageNode) => !tree.closest(node, (above) => above.unseen),
   ];

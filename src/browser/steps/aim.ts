@@ -10,6 +10,7 @@ import { findContainers } from '../locate/match.ts';
 import type { Session } from '../session.ts';
 import { hasItemRole } from '../tree/items.ts';
 import { isDialog, shownText } from '../tree/node-text.ts';
+import type { PageTree } from '../tree/page-tree.ts';
 import { outline } from '../view/outline.ts';
 import { fitted } from '../view/snapshot.ts';
 import { containerText, findOne, listed, matchesOf, type Naming, nameOf, searchIn, wantedBy } from './find.ts';
@@ -61,8 +62,14 @@ export async function aimAt(
   const current = driver.tree.get(node.id);
   const setting = session.setting(named);
   const found = current && (await confirmLocator(driver, current, setting, { pointing }));
-  if (!found) return undefined;
-  if (found.coveredBy !== undefined) await assertReachable(session, found);
+  if (!current || !found) return undefined;
+  const widget = widgetAround(driver.tree, current, found.coveredBy);
+  if (widget?.labelOf === current.id)
+    return aimAt(session, pointerTarget(session, { ...current, standIn: widget.id }), { pointing }, named);
+  if (widget) {
+    const climb = driver.tree.ancestorsOf(current).slice(0, driver.tree.ancestorsOf(current).indexOf(widget) + 1);
+    found.locator = [...found.locator, ...climb.map(() => ({ by: 'parent' }) as const)];
+  } else if (found.coveredBy !== undefined) await assertReachable(session, found);
   if (usesPosition(found.locator))
     session.notes.push(
       'One element could only be found by its position, which breaks when the page is reordered. A label or test id in the app would fix that.',
@@ -76,19 +83,31 @@ export async function aimAt(
   return { node: current, on: found.locator, tab: driver.tabs.current.index, reveal: reveal?.locator };
 }
 
+/** For an input under its own drawing, such as a box, a track or a chosen value: the label or wrapper that holds both. */
+function widgetAround(tree: PageTree, input: PageNode, coveredBy: number | undefined): PageNode | undefined {
+  const cover = tree.get(coveredBy);
+  if (!cover || input.tag !== 'input' || !/checkbox|radio|switch|combobox/.test(input.role ?? '')) return undefined;
+  const holdsBoth = (node: PageNode) => tree.contains(node, cover) && !/^(body|html)$/.test(node.tag);
+  const widget =
+    tree.closest(cover, ({ labelOf }) => labelOf === input.id) ?? tree.ancestorsOf(input).slice(0, 3).find(holdsBoth);
+  const inside = widget ? tree.subtreeOf(widget) : [];
+  const isRival = (node: PageNode) => node !== input && node.role && (node.act || isDialog(node));
+  return widget?.labelOf === input.id || (inside.length <= 12 && !inside.some(isRival)) ? widget : undefined;
+}
+
 /** A sticky header may cover an element only until Playwright scrolls, so a trial click has the last word. */
 async function assertReachable(session: Session, { locator, coveredBy }: Confirmed): Promise<void> {
   const { driver } = session;
-  const trial = driver.locate(locator).hover({ trial: true, timeout: 1000 });
-  if (
-    await driver.tabs.attend(
-      trial.then(
+  const trial = () =>
+    driver
+      .locate(locator)
+      .hover({ trial: true, timeout: 1000 })
+      .then(
         () => true,
-        () => false,
-      ),
-    )
-  )
-    return;
+        () => undefined,
+      );
+  // A loading screen goes by itself.
+  if (await driver.eventually(() => driver.tabs.attend(trial()), 1500)) return;
   const { tree } = driver;
   const hit = tree.get(coveredBy);
   const dialog =

@@ -1,7 +1,7 @@
 import type { Check } from '../../flow/check.ts';
 import type { Locator } from '../../flow/locator.ts';
 import { type PageNode, TOGGLE_ROLES } from '../../flow/page-node.ts';
-import { fill, type Phrase, REST } from '../../flow/phrase.ts';
+import { type Bindings, fill, matcherOf, type Phrase, pattern, REST, replaceIn } from '../../flow/phrase.ts';
 import type { Step } from '../../flow/step.ts';
 import { collapse } from '../../flow/text.ts';
 import { HoverError } from '../../project/errors.ts';
@@ -9,11 +9,11 @@ import { PageError } from '../errors.ts';
 import { relativeTo } from '../journal.ts';
 import { confirmLocator, holdsLive } from '../live.ts';
 import { bestLocator, framePrefix } from '../locate/choose.ts';
-import { handlesOf } from '../locate/handles.ts';
+import { forSourceOf, handlesOf } from '../locate/handles.ts';
 import { findContainers } from '../locate/match.ts';
 import type { Session } from '../session.ts';
 import { hasItemRole } from '../tree/items.ts';
-import { labelOf, shownText } from '../tree/node-text.ts';
+import { labelOf, matchedText, shownText } from '../tree/node-text.ts';
 import { query } from '../tree/query.ts';
 import {
   containerText,
@@ -42,6 +42,10 @@ export async function expectStep(session: Session, step: Step): Promise<void> {
   }, PATIENCE);
   if (!check) throw await failure(session, step);
   session.record({ check });
+  if (check.is === 'hidden' && !(await lastSighting(session, { on: step.on ?? '', in: step.in })))
+    session.notes.push(
+      'What was expected to be hidden has not shown in this flow, so a slip in its name would pass too.',
+    );
 }
 
 /** The ways to say what the step expects, strictest first. */
@@ -51,11 +55,12 @@ async function checksFor(session: Session, step: Step): Promise<Check[]> {
   const tab = driver.tabs.current.index;
   const value = readValue(driver, step.value ?? '');
   const anywhere: Phrase = [REST, ...value, REST];
-  if (is === 'title') return [value, anywhere].map((text) => ({ is, tab, value: text }));
+  if (is === 'title')
+    return [value, ...(step.value?.trim() ? [anywhere] : [])].map((text) => ({ is, tab, value: text }));
   if (is === 'url') {
     const path = readValue(driver, relativeTo(driver.run.baseURL, step.value ?? ''));
     // "/" is in every address, and "/cart" is not meant to pass on "/cart-error".
-    const whole = /\w$/.test(step.value ?? '') ? [{ hole: 'pattern', source: '(?![\\w-])' } as const] : [];
+    const whole = /\w$/.test(step.value ?? '') ? [pattern('(?![\\w-])')] : [];
     return [path, ...(step.value?.trim().replace('/', '') ? [[REST, ...path, ...whole, REST]] : [])].map((text) => ({
       is,
       tab,
@@ -82,7 +87,20 @@ async function checksFor(session: Session, step: Step): Promise<Check[]> {
   const isInput = node.tag === 'input' ? node.act === 'edit' : node.tag === 'textarea';
   if (is !== 'text' && is !== 'value') return [{ is, tab, on }];
   if (isInput) return [{ is: 'value', tab, on, value }];
-  return [{ is: 'text', tab, on, value }, ...(step.value?.trim() ? [{ is: 'contains', tab, on, value } as const] : [])];
+  const parts = partsOf(node, readValue(driver, collapse(step.value ?? '')), driver.run.bindings);
+  return [{ is: 'text', tab, on, value }, ...parts.map((part) => ({ is: 'contains', tab, on, value: part }) as const)];
+}
+
+/** The ways to say that a node's text includes a phrase, if it does. "2 items" is no part of "12 items", nor "valid" of "invalid". */
+function partsOf(node: PageNode, part: Phrase, bindings: Bindings): Phrase[] {
+  const text = fill(part, bindings);
+  const before = /^\d/.test(text) ? [pattern('(?<!\\d[.,]?)')] : /^[a-z]/.test(text) ? [pattern('\\b')] : [];
+  const after = /\d$/.test(text) ? [pattern('(?![.,]?\\d)')] : [];
+  const bounded = [REST, ...before, ...part, ...after, REST];
+  if (!text || !new RegExp(matcherOf(bounded, bindings)).test(shownText(node) || matchedText(node))) return [];
+  // Cells show apart, and have nothing between them in the source.
+  const unspaced = replaceIn([REST, ...part, REST], / /g, () => [pattern('\\s*')]);
+  return [...(before.length + after.length > 0 ? [forSourceOf(node, bounded)] : []), part, unspaced];
 }
 
 /** A label or a text stands for its control, and a control that cannot be seen for its label. */

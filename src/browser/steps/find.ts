@@ -63,10 +63,22 @@ export async function findOne(session: Session, naming: Naming, patience = LATE_
 export function theOnly(session: Session, naming: Naming, matches: PageNode[]): PageNode {
   const [node] = matches;
   if (node && matches.length === 1) return node;
+  const own = outsideNestedItems(session, naming, matches);
+  if (own) return own;
   throw new PageError(
     `${matches.length} elements match ${nameOf(naming)}. Use a ref, or add "in" with a container and its text.`,
     listed(session, matches),
   );
+}
+
+/** In a tree of items, an item's own control is meant, and not those of the items inside it. */
+function outsideNestedItems(session: Session, naming: Naming, matches: PageNode[]): PageNode | undefined {
+  const { tree } = session.driver;
+  const container = naming.in === undefined ? undefined : readTarget(session, naming.in);
+  if (container?.by !== 'role' || !container.name) return undefined;
+  const [item, rival] = findContainers(searchIn(session), container);
+  const own = matches.filter((node) => tree.ancestorsOf(node).find(({ role }) => role === container.role) === item);
+  return item && !rival && own.length === 1 ? own[0] : undefined;
 }
 
 /** The text that the agent picked a container by, if any. */

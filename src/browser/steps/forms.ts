@@ -10,10 +10,12 @@ import { type PageTree, walk } from '../tree/page-tree.ts';
 import { query } from '../tree/query.ts';
 import { newTexts } from '../view/changes.ts';
 import { type Aim, aim, aimAt, pointerTarget } from './aim.ts';
-import { findOne, listed, type Naming, searchIn } from './find.ts';
+import { findOne, listed, type Naming, nameOf, searchIn } from './find.ts';
 import { addressOf, asSecret, assertMayReceive, readValue, uploadPath } from './values.ts';
 
 type Valued = Naming & { value: string };
+
+const PICKED_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
 
 /** The control that a label, a wrapper or a text inside a control stands for. */
 function controlFor(tree: PageTree, node: PageNode, fits: (node: PageNode) => unknown): PageNode | undefined {
@@ -52,7 +54,33 @@ export async function enterText(session: Session, verb: 'fill' | 'type', step: V
   if (target.node.readOnly)
     throw new PageError('It is read-only. It may open a picker when clicked.', listed(session, [target.node]));
   assertMayReceive(driver, step.value, addressOf(driver, target.node));
-  await actOn(session, target, { do: verb, value: target.node.password ? await asSecret(driver, step.value) : typed });
+  const text = fill(typed, driver.run.bindings);
+  let value = typed;
+  if (target.node.password) value = await asSecret(driver, step.value);
+  else if (verb === 'fill' && PICKED_TYPES.test(target.node.attributes?.type ?? ''))
+    value = [await asPicked(session, target, text)];
+  const { outcome } = await actOn(session, target, { do: verb, value });
+  const kept = outcome.after.get(target.node.id)?.value;
+  if (kept !== undefined && kept === target.node.value && tidy(kept) !== tidy(text) && !driver.tabs.withDialog)
+    session.notes.push(`${nameOf(step)} holds what it held before: the page did not keep the value.`);
+}
+
+/** A value as a date, range or colour field spells it. Given one that it cannot read, such a field silently takes another. */
+async function asPicked({ driver }: Session, { on }: Aim, text: string): Promise<string> {
+  const trying = driver
+    .locate(on)
+    .evaluate((field, value) => Object.assign(field.cloneNode(), { value }).value, text.trim());
+  const taken = await driver.tabs.attend(trying);
+  const plain = (value: string) =>
+    value
+      .trim()
+      .toLowerCase()
+      .replace(' ', 't')
+      .replace(/(\d\d:\d\d):00$/, '$1');
+  if (plain(taken) === plain(text) || (taken && Number(taken) === Number.parseFloat(text))) return taken;
+  throw new HoverError(
+    'The field does not take that value. Write a date as 2027-01-31, a time as 13:45, both as 2027-01-31T13:45, a colour as #00ff00, and a range as one of its steps.',
+  );
 }
 
 export async function toggle(session: Session, verb: 'check' | 'uncheck', step: Naming): Promise<void> {
@@ -71,9 +99,10 @@ export async function toggle(session: Session, verb: 'check' | 'uncheck', step: 
       throw new HoverError('A radio cannot be unchecked. Check another one of its group.');
     return pointerTarget(session, control);
   };
-  const target = await aim(session, step, { pointing: true, retarget });
+  const isSo = toggleFor(await findOne(session, step)).checked === wanted;
+  const target = await aim(session, step, { pointing: !isSo, retarget });
   const { node, ...where } = target;
-  if (control?.checked === wanted) return void (await actOn(session, target, { do: verb }));
+  if (isSo) return void (await actOn(session, target, { do: verb }));
 
   // Playwright's check() fails, or clicks again, when the box flips late or leaves the page. Then the spec says click().
   let flippedAtOnce = false;
@@ -100,10 +129,10 @@ export async function toggle(session: Session, verb: 'check' | 'uncheck', step: 
 }
 
 /** Runs in the page. */
-function checkedStates(elements: Element[]): boolean[] {
+function checkedStates(elements: Element[]): (boolean | string | null)[] {
   return elements.map((element) => {
     const control = element.matches('input, [aria-checked]') ? element : (element.closest('label')?.control ?? element);
-    return control instanceof HTMLInputElement ? control.checked : control.ariaChecked === 'true';
+    return control instanceof HTMLInputElement ? control.checked : control.ariaChecked;
   });
 }
 
@@ -129,7 +158,7 @@ export async function select(session: Session, step: Valued): Promise<void> {
 }
 
 /** The label that picks the option, or its value where two options share a label. */
-function pickOption(options: [string, string][], wanted: string): string | undefined {
+function pickOption(options: NonNullable<PageNode['options']>, wanted: string): string | undefined {
   const text = tidy(wanted);
   const partial = options.filter(([label]) => label.toLowerCase().includes(text.toLowerCase()));
   const option =
@@ -138,7 +167,8 @@ function pickOption(options: [string, string][], wanted: string): string | undef
     options.find(([label]) => label.toLowerCase() === text.toLowerCase()) ??
     (partial.length === 1 ? partial[0] : undefined);
   if (!option) return undefined;
-  const [label, value] = option;
+  const [label, value, disabled] = option;
+  if (disabled) throw new HoverError('That option is disabled. Choose another, or do first what enables it.');
   return options.find((other) => other.includes(label)) === option ? label : value;
 }
 

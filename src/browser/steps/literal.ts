@@ -18,6 +18,7 @@ export function literalLocator(session: Session, written: string, exact: boolean
   if (target.by !== 'role') return [{ by: target.by, text }];
   const { role, name } = target;
   if (/^(clickable|editable|scrollable)$/.test(role)) return name ? [{ by: 'text', text }] : undefined;
+  if (role === 'iframe') return [name ? { by: 'title', text } : { by: 'css', tag: role }];
   if (!name) return [{ by: 'role', role }];
   // These are named by a text that they hold.
   if (!/^(row|listitem|article|status|alert|paragraph|dialog)$/.test(role)) return [{ by: 'role', role, name: text }];
@@ -40,8 +41,13 @@ export async function scopedLiteral(session: Session, naming: Naming, exact: boo
   const [container] = containers;
   if (container && containers.length === 1)
     return [...bestLocator(container, session.setting(containerText(session, naming))), ...own];
+  const wanted = await wantedBy(session, naming.in);
+  // A container that has gone holds nothing. One that never was is a slip, and would pass for ever.
+  const hasBeen = [session.driver.tree, ...session.actions.slice(-20).map(({ outcome }) => outcome.before)].some(
+    (tree) => findContainers(searchIn(session, tree), wanted).length > 0,
+  );
   const scope = literalLocator(session, naming.in, true);
-  if (!scope || readTarget(session, naming.in).by === 'text')
+  if (!scope || !hasBeen || wanted.by === 'text')
     throw new HoverError(`Nothing visible matches the container ${naming.in}. Name it by its role and text.`);
   return [...scope, ...own];
 }

@@ -1,4 +1,5 @@
 import type { DialogAnswer } from '../../flow/action.ts';
+import { parseKeys } from '../../flow/keys.ts';
 import type { Locator } from '../../flow/locator.ts';
 import type { Step, Verb } from '../../flow/step.ts';
 import { HoverError } from '../../project/errors.ts';
@@ -28,17 +29,12 @@ async function point(session: Session, step: Full): Promise<void> {
 
 async function press(session: Session, step: Full): Promise<void> {
   const { driver } = session;
-  const aliases: Record<string, string> = {
-    ctrl: 'Control',
-    cmd: 'Meta',
-    esc: 'Escape',
-    return: 'Enter',
-    del: 'Delete',
-  };
-  const keys = step.value.replace(
-    /[a-z]{2,}/gi,
-    (key) => aliases[key.toLowerCase()] ?? key.replace(/^./, (first) => first.toUpperCase()),
-  );
+  // Playwright would hold the modifiers down, and then fail on the key.
+  const keys = parseKeys(step.value);
+  if (!keys)
+    throw new HoverError(
+      'That is no key. Name one as in Enter, Escape, ArrowDown or Control+K; to enter text, use type.',
+    );
   const { node, ...where } =
     step.on === undefined ? { node: undefined, tab: driver.tabs.current.index } : await aim(session, step);
   await session.act({ do: 'press', value: [keys], ...where }, { on: node?.id });
@@ -89,7 +85,8 @@ async function answerDialog(session: Session, { value }: Full): Promise<void> {
     answer = readValue(driver, value);
   }
   const outcome = await driver.answer(answer);
-  const opener = session.actions.at(-1);
+  const opener = session.strayDialog ? undefined : session.actions.at(-1);
+  session.strayDialog &&= !!driver.tabs.withDialog;
   if (opener)
     Object.assign(opener, {
       outcome,
@@ -114,10 +111,14 @@ async function switchTab(session: Session, { value }: Full): Promise<void> {
 async function load(session: Session, step: Full): Promise<void> {
   const { driver } = session;
   const verb = step.do as 'goto' | 'back' | 'reload';
-  const { page, index: tab } = driver.tabs.current;
-  if (verb === 'back' && (await driver.tabs.attend(page.evaluate(() => history.length))) <= (tab === 0 ? 2 : 1))
+  const { current } = driver.tabs;
+  if (verb === 'back' && !(await driver.tabs.attend(current.hasEarlierPage())))
     throw new HoverError('There is no earlier page in this tab. Use goto.');
-  await session.act({ do: verb, tab, ...(verb === 'goto' && { value: readAddress(driver, step.value) }) });
+  await session.act({
+    do: verb,
+    tab: current.index,
+    ...(verb === 'goto' && { value: readAddress(driver, step.value) }),
+  });
 }
 
 const PERFORMERS: Record<Verb, (session: Session, step: Full) => Promise<void>> = {

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import type { Frame } from 'playwright-core';
 import type { PageNode } from '../../flow/page-node.ts';
 import { fill, type Phrase, parseValue, phraseOf, secretsIn } from '../../flow/phrase.ts';
+import { isOrdinaryWord } from '../../flow/text.ts';
 import { HoverError } from '../../project/errors.ts';
 import { isInside, portablePath } from '../../project/paths.ts';
 import { readSecrets, storeSecret } from '../../project/secrets.ts';
@@ -44,10 +45,12 @@ export function addressOf(driver: Driver, node?: PageNode): string {
 
 /** Moves what is typed into a password field to `.hover/.env`. */
 export async function asSecret(driver: Driver, written: string): Promise<Phrase> {
+  const pieces = parseValue(written);
   const phrase: Phrase[number][] = [];
-  for (const piece of parseValue(written))
+  for (const piece of pieces)
     phrase.push(
-      typeof piece === 'string'
+      // The "!" of "Aa{{unique}}!" gives nothing away, and as a secret it would be masked on every page.
+      typeof piece === 'string' && (pieces.length === 1 || !isOrdinaryWord(piece))
         ? { hole: 'secret', name: await storeSecret(driver.project, 'HOVER_PASSWORD', piece) }
         : piece,
     );
@@ -77,7 +80,7 @@ export function readAddress(driver: Driver, written: string): Phrase {
   // A password that is also an ordinary word, such as "admin", does not make the path /admin a secret.
   const named = secretsIn(parseValue(written));
   const secrets = new Map(
-    [...bindings.secrets].filter(([name, value]) => named.includes(name) || !/^[a-z]{1,8}$/i.test(value)),
+    [...bindings.secrets].filter(([name, value]) => named.includes(name) || !isOrdinaryWord(value)),
   );
   return phraseOf(relativeTo(baseURL, href), { ...bindings, secrets });
 }

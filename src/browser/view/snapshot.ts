@@ -21,6 +21,8 @@ export interface View {
 const BUDGET = 2000;
 const LONGEST_LINE = 1500;
 const LONGEST_VIEW = 11_000;
+const WRAP_AT = 300;
+const WRAPPED_PIECE = new RegExp(`\\S.{0,${WRAP_AT}}(?=\\s|$)|\\S{1,${WRAP_AT}}`, 'gsu');
 const DETAIL = [
   { repeats: 10, textLength: 300 },
   { repeats: 5, textLength: 120 },
@@ -65,14 +67,29 @@ export function fitted(lines: Line[], viewer: Viewer, budget = BUDGET): View {
   }
   const printed = printRange(lines, { ...styleOf(viewer), ...chosen.detail }, 0, chosen.end);
   const folded = printed.some((line) => line.trimStart().startsWith(FOLD_MARK));
-  if (!chosen.more && !folded) return { lines: printed };
+  const clipped = printed.some((line) => /.{58}…/.test(line));
+  if (!chosen.more && !folded && !clipped) return { lines: printed };
   return {
     lines: printed,
-    note: `${chosen.more ? 'Cut short' : 'Repeats are folded'}: browser_snapshot with find, in or page (from 1) shows the rest.`,
+    note: `${chosen.more || !folded ? 'Cut short' : 'Repeats are folded'}: browser_snapshot with find, in or page (from 1) shows the rest.`,
   };
 }
 
-function paged(lines: Line[], viewer: Viewer, page: number, sought?: string): View {
+/** Long texts go on in the next line, so that every word is on some page. Masked first, or a secret could be split. */
+function wrapped(line: Line, viewer: Viewer): Line[] {
+  const lines: Line[] = [{ ...line, parts: [] }];
+  for (const part of line.parts) {
+    const isLong = typeof part === 'string' && part.length > WRAP_AT;
+    const pieces = isLong ? (viewer.mask(part).match(WRAPPED_PIECE) ?? []) : [part];
+    for (const [index, piece] of pieces.entries())
+      if (index > 0) lines.push({ ...line, headed: false, parts: [piece], children: [] });
+      else lines.at(-1)?.parts.push(piece);
+  }
+  return lines.with(0, { ...(lines[0] as Line), children: line.children.flatMap((child) => wrapped(child, viewer)) });
+}
+
+function paged(whole: Line[], viewer: Viewer, page: number, sought?: string): View {
+  const lines = sought === undefined ? whole.flatMap((line) => wrapped(line, viewer)) : whole;
   const detail = { ...EVERYTHING, ...(sought !== undefined && { sought, textLength: 300 }) };
   const pages = pageEnds(printLines(lines, weighing(viewer, detail)), BUDGET);
   let [start, end, number] = [0, 0, 0];

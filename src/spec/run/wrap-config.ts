@@ -1,8 +1,10 @@
 // Runs inside Playwright, in the runner and in each worker: turns the project's config into the one for our run.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { PlaywrightTestConfig } from '@playwright/test';
+import { escapeRegExp } from '../../flow/text.ts';
 import {
   browserOf,
   collects,
@@ -95,7 +97,7 @@ function forProof({ use }: PlaywrightProject, plan: RunPlan): Partial<Playwright
 }
 
 function exactly(files: string[]): RegExp {
-  return new RegExp(`^(?:${files.map((file) => file.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|')})$`);
+  return new RegExp(`^(?:${files.map(escapeRegExp).join('|')})$`);
 }
 
 function optionsOf(project: PlaywrightProject, plan: RunPlan): PlaywrightProject['use'] {
