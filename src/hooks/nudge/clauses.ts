@@ -5,7 +5,7 @@ const LONGEST_CLAUSE = 400;
 const PASTED_LINE =
   /^\s*(>|\$ |at \S|\/\/|[{}<]|npm (err|warn)|\[?\d{2,4}[-:]\d\d|\[?(\w*(error|exception)|warn(ing)?|fatal|uncaught|traceback|hint)( \w+\d)?[:\]]).*$|^.*[;{}]\s*$/gm;
 const SENTENCE_END = /(?<=[.!?])\s+|\n+/;
-const JOINT = /[;:] | [-–—]+ |, (?:and |but |so )?| (?:and )?then | and (?=also |add |implement |let |allow )/;
+const JOINT = /[;:] | [-–—]+ |, (?:and |but |so )?| (?:and )?then | and (?=also |add |implement |let |allow |can you )/;
 
 /** The verbs that are worth recognising when two letters are swapped, doubled or left out. */
 const OFTEN_MISTYPED = ['implement', 'create', 'build', 'integrate', 'introduce', 'support', 'display', 'allow', 'add'];
@@ -30,9 +30,8 @@ export function withVerbRespelled(clause: string): string {
 
 /** What the person wrote, in lower case, without code, logs and the words inside quotation marks. */
 export function ownWords(prompt: string): string {
-  const isLong = prompt.length > 2 * READ_AT_EACH_END;
   const prose = prompt.replace(/```[\s\S]*?(```|$)/g, '\n');
-  return (isLong && prose.length > 2 * READ_AT_EACH_END ? endsOf(prose) : prose)
+  return (prose.length > 2 * READ_AT_EACH_END ? endsOf(prose) : prose)
     .toLowerCase()
     .replace(/\r/g, '')
     .replace(PASTED_LINE, '')

@@ -1,48 +1,63 @@
-/** Alternatives for a pattern, written apart by white space. `_` is a space inside one. */
-export const anyOf = (words: string) => `(?:${words.trim().split(/\s+/).join('|').replaceAll('_', ' ')})`;
+/** Whether a text holds a word of a list, also as a plural. A pattern of this size would take longer to compile. */
+function vocabulary(list: string): (text: string) => boolean {
+  const words = new Set(list.trim().split(/\s+/));
+  const has = (word: string) => words.has(word) || words.has(word.replace(/(?<=x|ch|ss)es$|s$/, ''));
+  return (text) => text.split(/[^a-z0-9]+/).some(has);
+}
 
 /** Things that a visitor sees or uses. */
-export const PARTS = anyOf(`
+export const namesPart = vocabulary(`
   button btn page screen view tab form field input box checkbox dropdown picker selector switcher toggle switch slider
   modal dialog popup popover tooltip toast banner badge menu navbar nav sidebar bar header footer panel dashboard
-  widget wizard carousel gallery chart calendar map card feed inbox cart checkout editor preview spinner indicator
-  counter icon avatar link flow feature functionality ability option mode endpoint search filter pagination
-  notification login log-?in sign-?in sign-?up logout onboarding upload download export shortcut ui homepage
+  widget wizard carousel gallery chart graph calendar map card feed inbox cart basket checkout editor preview spinner
+  indicator loader counter timer icon avatar link flow feature functionality ability option mode endpoint search
+  filter pagination notification login signin signup logout onboarding upload download export shortcut ui homepage
+  chat breadcrumb drawer portal wishlist leaderboard timeline
 `);
 
-export const PEOPLE = anyOf(`
-  user customer admin administrator visitor guest member owner manager people someone anyone everyone shopper buyer
-  seller vendor subscriber student teacher moderator editor viewer reader author player employee staff patient
-  client folks assignee participant attendee organi[sz]er
+export const namesPeople = vocabulary(`
+  user customer admin administrator visitor guest member owner manager people person someone anyone everyone shopper
+  buyer seller vendor subscriber student teacher moderator editor viewer reader author player employee staff patient
+  client folks assignee participant attendee organiser organizer driver host tenant recipient merchant
 `);
 
-/** Words of an app's business. They count only beside a verb that could go either way. */
-export const BUSINESS = anyOf(`
-  account profile password e-?mail sms order product item price invoice receipt payment billing subscription plan
-  trial booking appointment reservation post article photo image video message reminder result list table row column
-  total stock rating draft task event ticket date address cookie session workspace team role click tap submit
-  submission confirmation pdf csv excel auth authentication registration status score category tag note app site
+const namesBusiness = vocabulary(`
+  account profile password email sms order product item price invoice receipt payment billing subscription plan
+  trial booking appointment reservation post article photo picture image video message reminder result list table row
+  column total stock rating draft task event ticket date address cookie session workspace team role click tap submit
+  submission confirmation pdf csv excel auth authentication registration status score category categories tag note app
+  site website discount coupon shipping tax purchase refund permission language currency theme favourite favorite
+  username setting preference hover scroll expense contact recipe course lesson
 `);
 
-/** Work on the code base that changes nothing for a visitor. */
-export const CHORES = anyOf(`
-  test testing spec e2e coverage fixture mock stub assertion snapshot benchmark storybook stories test_case
-  doc documentation docstring jsdoc tsdoc readme changelog licen[sc]e todo guide diagram adr comments?_(?:explaining|above|describing)
-  dependency dependencies dep devdependency package library lib module plugin import script alias
-  lint linter linting eslint\\S* prettier biome husky pre-commit formatter formatting typescript typecheck\\w* tsconfig
-  type typing annotation interface enum generic constant variable var function method class helper util utility
-  utilities wrapper abstraction refactor\\w* cleanup null_check try.catch error_handling param parameter argument prop
-  log logging logger console\\S* debug\\w* breakpoint print_statement trace tracing instrumentation telemetry sentry
-  branch commit pr pull_request merge rebase git\\w* repo repository remote worktree release version stash
-  ci cd pipeline github_action docker\\w* container makefile terraform kubernetes k8s helm deployment staging
-  config configuration env venv folder directory dir source_map migration index indexe schema seed backup
-  bundle build compiler webpack vite babel jest vitest playwright cypress npm pnpm yarn node lodash tailwind\\w* zod
-  axios prisma mcp skill subagent code codebase diff fix bugfix patch workaround suggestion feedback_above typo
-  padding margin spacing whitespace newline semicolon css border shadow font
+export const namesApp = (text: string) => namesPart(text) || namesPeople(text) || namesBusiness(text);
+
+const CODE_PLACES = `
+  readme doc documentation changelog gitignore tsconfig dockerfile ci pipeline test spec repo function method class
+  dependency dependencies devdependencies tailwind`;
+
+/** Where a thing goes that is no part of the app, whatever it is called. */
+export const namesCodePlace = vocabulary(CODE_PLACES);
+
+/** Work on the code base, or on looks alone, which leaves what the app does as it was. */
+export const namesChore = vocabulary(`
+  ${CODE_PLACES} testing e2e coverage fixture mock stub dummy assertion snapshot benchmark storybook stories
+  docstring jsdoc tsdoc license licence guide diagram adr dep package library libraries lib module plugin import script
+  alias lint linter linting eslint prettier biome husky formatter formatting typescript typecheck typechecking type
+  typing annotation interface enum generic constant variable var helper util utility utilities wrapper abstraction
+  refactor refactoring cleanup boilerplate null undefined catch param parameter argument prop cache caching memoization
+  log logging logger console debug debugging breakpoint statement trace tracing instrumentation telemetry sentry
+  branch commit pr merge rebase git github gitlab repository remote worktree release version stash cd docker container
+  makefile terraform kubernetes k8s helm deployment deploy staging config configuration env venv folder directory dir
+  migration index schema seed backup bundle build compiler webpack vite babel jest vitest playwright cypress npm pnpm
+  yarn node lodash zod axios prisma mcp skill subagent code codebase diff fix bugfix patch workaround typo chore
+  padding margin spacing whitespace newline semicolon css styling style border shadow font background gradient
+  animation transition align alignment aspect
 `);
 
-/** Things that an agent is asked to write or think up, where they are the last word of what is asked for. */
-export const WRITINGS = anyOf(`
-  plan summary explanation outline proposal overview example analysis roadmap issue bug_report blog_post name file
-  copy change improvement recommendation step rest hook rule help advice opinion idea break project
+/** What an agent is asked to write or think up, where that is the last word of the request's object. */
+export const namesWriting = vocabulary(`
+  plan summary explanation outline proposal overview example analysis roadmap issue name file copy change improvement
+  recommendation suggestion step phase block rest hook rule help advice opinion idea break project todo colour color
+  approach solution
 `);
