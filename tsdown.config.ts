@@ -10,6 +10,7 @@ export default defineConfig([
       hover: 'src/cli/hover.ts',
       'hover-mcp': 'src/cli/hover-mcp.ts',
       ...hookExtras,
+      reporter: 'src/cli/reporter.ts',
       'read-playwright-config': 'src/project/read-playwright-config.ts',
     },
     platform: 'node',

@@ -15,6 +15,8 @@ export interface RecordedAction {
 
 export interface RecordedCheck {
   check: Check;
+  /** The number of the guard's criterion that it proves. */
+  criterion?: number;
 }
 
 export type RecordedStep = RecordedAction | RecordedCheck;
@@ -34,7 +36,8 @@ export function isAction(step: RecordedStep): step is RecordedAction {
 }
 
 export function describeStep(step: RecordedStep): string {
-  if (!isAction(step)) return `Expect that ${describeCheck(step.check)}`;
+  if (!isAction(step))
+    return `Expect that ${describeCheck(step.check)}${step.criterion ? ` (criterion ${step.criterion})` : ''}`;
   const { action } = step;
   const typed =
     (action.do === 'fill' || action.do === 'type') &&

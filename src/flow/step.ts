@@ -44,6 +44,8 @@ export interface Step {
   to?: string;
   value?: string;
   is?: (typeof CONDITIONS)[number];
+  /** The number, from 1, of the guard's criterion that an `expect` proves. */
+  criterion?: number;
 }
 
 const NEEDS: Record<Verb, ('on' | 'to' | 'value')[]> = {

@@ -9,9 +9,11 @@ import { portablePath } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
 import { accountVariable, maskSecrets, readSecrets, storeSecret } from '../project/secrets.ts';
 import { mayReplay, resolveTarget } from '../project/target.ts';
+import { criteriaFor, type Placement, placeSpec } from '../wiki/place-spec.ts';
 import { compose, composeUnreplayed, type Flow } from './compose.ts';
 import { controlsOf, errorMark } from './controls.ts';
 import { Evidence } from './infer/evidence.ts';
+import { arrivalOf, withCriteria } from './on-map.ts';
 import { printSpec } from './print/spec.ts';
 import type { Group } from './print/steps.ts';
 import type { Stage } from './replay.ts';
@@ -23,6 +25,8 @@ import { slugOf } from './slug.ts';
 export interface CrystallizeRequest {
   name: string;
   description?: string;
+  /** Its line on the business map. */
+  line?: string;
   drop?: number[];
   signsIn?: string;
   replace?: boolean;
@@ -40,6 +44,7 @@ export interface Crystallized {
   positional: number[];
   /** The secrets that CI has to provide. */
   secrets: string[];
+  placement: Placement;
 }
 
 /** The last failed draft of each recording, which the next attempt replaces. */
@@ -63,6 +68,12 @@ export async function crystallize(
   const flow = flowOf(recording, passwords, request.drop ?? []);
   const destination = await destinationFor(project, { slug, signsIn, replace });
   if (!accept.includes('errors')) assertNoErrors(flow);
+  const arrival = arrivalOf(flow, {
+    name,
+    file: portablePath(project.root, destination),
+    line: request.line || undefined,
+  });
+  const criteria = criteriaFor(project, arrival);
 
   const barred = await barredOrigin(project, flow);
   const { script, stop } = barred
@@ -73,7 +84,7 @@ export async function crystallize(
   const printed = printSpec({
     name,
     description: request.description && mask(request.description),
-    script,
+    script: withCriteria(script, recording, criteria),
     signsIn,
     as: flow.as,
     resets: !!project.config.reset,
@@ -120,6 +131,7 @@ export async function crystallize(
     },
     replace,
   );
+  const placement = await placeSpec(project, arrival, unproven && mask(unproven));
   const positional = script
     .filter(({ action }) => [action?.on, action?.to].some((locator) => locator && usesPosition(locator)))
     .map(({ number }) => number);
@@ -130,7 +142,7 @@ export async function crystallize(
       ),
     ),
   ];
-  return { slug, file: portablePath(project.root, file), script, unproven, positional, secrets };
+  return { slug, file: portablePath(project.root, file), script, unproven, positional, secrets, placement };
 }
 
 function flowOf(recording: Recording, passwords: ReadonlySet<string>, drop: number[]): Flow {

@@ -3,6 +3,7 @@ import type { Check } from '../flow/check.ts';
 import type { Phrase } from '../flow/phrase.ts';
 import { showPhrase } from '../flow/phrase.ts';
 import { describeCheck } from '../flow/wording.ts';
+import type { Claim } from '../wiki/spec-text.ts';
 
 /** One step of a spec, with all that is asserted about it. */
 export interface ScriptStep {
@@ -13,6 +14,8 @@ export interface ScriptStep {
   /** Asserted before the action: what it will remove is there. */
   before: Check[];
   checks: Check[];
+  /** The guard's criterion that its checks prove. */
+  criterion?: Claim;
   /** The tab that it opens. */
   popup?: number;
   /** The name of the file that it downloads. */

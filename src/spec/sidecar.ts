@@ -1,5 +1,12 @@
 import { HoverError } from '../project/errors.ts';
-import { ensureHoverFolder, hoverPath, isRecord, readJson, writeFileSafely } from '../project/files.ts';
+import {
+  ensureHoverFolder,
+  hoverPath,
+  isRecord,
+  readJson,
+  withProjectLock,
+  writeFileSafely,
+} from '../project/files.ts';
 import { isInside, portablePath } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
 import type { Control } from './controls.ts';
@@ -48,6 +55,16 @@ function printSidecar({ controls = [], ...rest }: Sidecar): string {
     return `${JSON.stringify(control).slice(0, -1)},"rivals":${list(printed, '    ')}}`;
   });
   return `${head.slice(0, -2)},\n  "controls": ${list(lines, '  ')}\n}\n`;
+}
+
+/** Notes that these specs have now passed. Takes the project lock. */
+export function promote(project: Project, slugs: string[]): Promise<void> {
+  return withProjectLock(project, async () => {
+    for (const slug of slugs) {
+      const sidecar = await readSidecar(project, slug);
+      if (sidecar) await writeSidecar(project, slug, { ...sidecar, proven: true });
+    }
+  });
 }
 
 function sidecarPath(project: Project, slug: string): string {

@@ -1,15 +1,16 @@
 import { checkedUrl } from '../project/environments.ts';
 import { HoverError } from '../project/errors.ts';
-import { withProjectLock } from '../project/files.ts';
 import { portablePath } from '../project/paths.ts';
 import { readPlaywrightSettings } from '../project/playwright-config.ts';
 import type { Project } from '../project/project.ts';
 import { slugOfFile } from '../project/spec-names.ts';
 import { resolveTarget } from '../project/target.ts';
 import type { SpecResult } from '../verdict/index.ts';
+import { recordResults } from '../wiki/record.ts';
 import type { Progress } from './run/plan.ts';
+import { leavesOutTests } from './run/playwright-args.ts';
 import { type Run, runSpecs } from './run.ts';
-import { readSidecar, type Sidecar, writeSidecar } from './sidecar.ts';
+import { promote, readSidecar, type Sidecar } from './sidecar.ts';
 import { listSpecs, pickSpecs, type SpecFile } from './spec-files.ts';
 import { refreshSupport } from './support-file.ts';
 
@@ -56,6 +57,7 @@ export interface Verification {
 
 export async function verifySpecs(project: Project, options: VerifyOptions): Promise<Verification> {
   const started = performance.now();
+  const startedAt = new Date();
   const all = await listSpecs(project);
   const specs = options.specs?.length ? pickSpecs(project, all, options.specs) : all;
   const notes: string[] = [];
@@ -92,6 +94,9 @@ export async function verifySpecs(project: Project, options: VerifyOptions): Pro
   else if (results.length === 0 && !emptyShard) errors.push('No test matches the options.');
   if (!collectsSpecs)
     notes.push(`Plain \`playwright test\` passes over ${folder}/. Check the config's testMatch and testIgnore.`);
+
+  const filtered = options.playwrightArgs?.some(leavesOutTests);
+  notes.push(...(await recordResults(project, results, { startedAt, specsDir, promoted, filtered })));
 
   const green = errors.length === 0 && results.length > 0 && results.every(({ status }) => status === 'passed');
   const durationMs = Math.round(performance.now() - started);
@@ -158,13 +163,4 @@ function counting(project: Project, report: VerifyOptions['onProgress']): (progr
     const message = `${outcome}: ${title} (${portablePath(project.root, file)}, ${(durationMs / 1000).toFixed(1)} s)`;
     report?.({ done, total, message, slug: slugOfFile(file), failed: status === 'failed' || status === 'timedOut' });
   };
-}
-
-function promote(project: Project, slugs: string[]): Promise<void> {
-  return withProjectLock(project, async () => {
-    for (const slug of slugs) {
-      const sidecar = await readSidecar(project, slug);
-      if (sidecar) await writeSidecar(project, slug, { ...sidecar, proven: true });
-    }
-  });
 }

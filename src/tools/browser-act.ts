@@ -22,6 +22,7 @@ const step = z.strictObject({
     .optional(),
   to: target,
   is: z.enum(CONDITIONS).optional(),
+  criterion: z.number().int().min(1, 'criteria are numbered from 1').optional(),
 });
 
 export const browserAct = defineTool({
@@ -79,6 +80,8 @@ function assertComplete(step: Step, index: number): void {
   const missing = missingFields(step);
   if (missing.length > 0) throw refuse(`needs ${missing.map((field) => `"${field}"`).join(' and ')}.`);
   if (step.in !== undefined && step.on === undefined) throw refuse('has "in" without "on".');
+  if (step.criterion !== undefined && step.do !== 'expect')
+    throw refuse('has "criterion", which only an expect step can prove. Add one after it.');
   for (const field of ['on', 'in', 'to'] as const) {
     const written = step[field];
     if (written !== undefined && !parseTarget(written))

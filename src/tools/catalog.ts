@@ -5,10 +5,17 @@ import { browserInspect } from './browser-inspect.ts';
 import { browserNavigate } from './browser-navigate.ts';
 import { browserScreenshot } from './browser-screenshot.ts';
 import { browserSnapshot } from './browser-snapshot.ts';
+import { cloudContext } from './cloud-context.ts';
 import { crystallizeSpec } from './crystallize-spec.ts';
+import { declareGuard } from './declare-guard.ts';
 import { healSpec } from './heal-spec.ts';
+import { lintMap } from './lint-map.ts';
+import { build } from './prompt-build.ts';
+import { guard } from './prompt-guard.ts';
 import { heal } from './prompt-heal.ts';
 import { testApp } from './prompt-test-app.ts';
+import { recallBusinessKnowledge } from './recall-business-knowledge.ts';
+import { recordFact } from './record-fact.ts';
 import type { Prompt, Tool } from './tool.ts';
 import { verifySpecs } from './verify-specs.ts';
 
@@ -22,9 +29,14 @@ export const TOOLS: Tool[] = [
   crystallizeSpec,
   verifySpecs,
   healSpec,
+  declareGuard,
+  recordFact,
+  recallBusinessKnowledge,
+  lintMap,
+  cloudContext,
 ];
 
-export const PROMPTS: Prompt[] = [testApp, heal];
+export const PROMPTS: Prompt[] = [testApp, guard, build, heal];
 
 const UNLISTED = new Set([
   '$schema',

@@ -15,6 +15,7 @@ export const crystallizeSpec = defineTool({
     arguments: {
       name: "The test's title, from which the file name is made.",
       description: 'A comment above the test.',
+      line: 'Its [line on the business map](wiki.md#saving-a-spec), as a name or as `Area > Name`. A new one is added.',
       drop: 'The numbers of steps to leave out.',
       signsIn: 'The account whose sign-in this flow is. Later flows can start `as` it.',
       replace: 'Overwrites a spec, or a sign-in, of that name.',
@@ -25,6 +26,7 @@ export const crystallizeSpec = defineTool({
   input: {
     name: z.string().trim().min(1).max(300),
     description: z.string().max(5000).optional(),
+    line: z.string().trim().max(300).optional(),
     drop: z.array(z.number().int()).optional(),
     signsIn: z.string().trim().min(1).max(100).optional(),
     replace: z.boolean().optional(),
@@ -39,7 +41,7 @@ export const crystallizeSpec = defineTool({
     if (tabs.withDialog?.dialog) throw new DialogOpen(describeDialog(tabs.withDialog.dialog));
 
     const { crystallize } = await import('../spec/crystallize.ts');
-    const { file, script, unproven, positional, secrets } = await crystallize(
+    const { file, script, unproven, positional, secrets, placement } = await crystallize(
       { project, host, signal },
       recording,
       tabs.passwords,
@@ -53,6 +55,7 @@ export const crystallizeSpec = defineTool({
     reply.quote(
       script.flatMap((step) => describeAssertions(step).map((assertion) => `step ${step.number}: ${assertion}`)),
     );
+    reply.say((await import('../wiki/describe.ts')).describePlacement(placement));
     if (positional.length > 0)
       reply.say(
         `Step ${positional.join(', ')} finds its element by position. A label or test id in the app would make that hold.`,

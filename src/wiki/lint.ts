@@ -12,7 +12,8 @@ export interface Finding {
     | 'duplicate-line'
     | 'orphan-spec'
     | 'unbound-guard'
-    | 'no-spec';
+    | 'no-spec'
+    | 'unknown-line';
   severity: 'error' | 'warn' | 'info';
   message: string;
   /** The name of the map's line. */

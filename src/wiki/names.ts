@@ -17,3 +17,7 @@ export function keyOf(name: string): string {
     .replace(ANY_DASH, '-')
     .replace(/ ?[.。]$/, '');
 }
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}

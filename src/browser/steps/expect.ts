@@ -41,7 +41,7 @@ export async function expectStep(session: Session, step: Step): Promise<void> {
     return undefined;
   }, PATIENCE);
   if (!check) throw await failure(session, step);
-  session.record({ check });
+  session.record({ check, criterion: step.criterion });
   if (check.is === 'hidden' && !(await lastSighting(session, { on: step.on ?? '', in: step.in })))
     session.notes.push(
       'What was expected to be hidden has not shown in this flow, so a slip in its name would pass too.',

@@ -3,6 +3,7 @@ import { code } from '../../flow/code.ts';
 import { type Locator, locatorCode } from '../../flow/locator.ts';
 import { isPattern } from '../../flow/phrase.ts';
 import { describeAction, describeCheck, describeLocator } from '../../flow/wording.ts';
+import { criterionTitle } from '../../wiki/spec-text.ts';
 import type { ScriptStep } from '../script.ts';
 import { printString } from './literals.ts';
 import type { Printer } from './printer.ts';
@@ -26,13 +27,16 @@ export function groupSteps(script: ScriptStep[]): Group[] {
         !response &&
         popup === undefined,
     );
-    if (last && (!step.action || leadsUp)) last.push(step);
+    // A criterion's step holds its own assertions and no others, so that lint sees when they are gone.
+    const isApart = step.criterion?.number !== last?.[0]?.criterion?.number;
+    if (last && !isApart && (!step.action || leadsUp)) last.push(step);
     else groups.push([step]);
   }
   return groups.map((steps) => ({ title: titleOf(steps), steps }));
 }
 
 function titleOf(steps: ScriptStep[]): string {
+  if (steps[0]?.criterion) return criterionTitle(steps[0].criterion);
   const actions = steps.flatMap(({ action }) => action ?? []);
   const last = actions.at(-1);
   if (!last) return `Expect that ${steps.flatMap(({ checks }) => checks.map(describeCheck))[0]}`;

@@ -68,3 +68,8 @@ export function readArguments(words: string[]): Arguments {
     filtered: operands.length > 0 || options.some(({ name }) => FILTERS.test(name)),
   };
 }
+
+/** Whether a word of Playwright's command line can leave out some of a file's tests. */
+export function leavesOutTests(word: string): boolean {
+  return /^(?:-[gG]|--grep|--test-list|--shard)|\.[cm]?[jt]sx?:\d+/.test(word);
+}

@@ -13,7 +13,6 @@ const SEPARATOR = new RegExp(`(\\s[${DASHES}]{1,3}(?=\\s|$)|[\u2013-\u2015\u2e3a
 const SPEC = /^.*?\.(?:spec|test)\.[cm]?[jt]sx?(?![\w/-]|\.\w)/;
 const ROUTE = /^(?:#?\/|https?:\/\/)/;
 
-export const isRoute = (text: string) => ROUTE.test(text);
 export const namesSpec = (text: string) => SPEC.test(text);
 
 /** The name runs up to the first part that is a route or a spec. Other parts after that are remarks. */
@@ -63,10 +62,61 @@ export function escaped(text: string): string {
     .replace(/^(?=\*\*|__)/, '\\');
 }
 
-export function printName(name: string): string {
+function printName(name: string): string {
   return escaped(name)
     .replace(/(?<=\.(?:spec|test))\.(?=[cm]?[jt]s)/g, '\\.')
     .split(SEPARATOR)
     .map((part, index) => (index > 0 && ROUTE.test(withoutMarkup(part)) ? part.replace('/', '\\/') : part))
     .join('');
+}
+
+function printRoute(route: string): string {
+  return escaped(route)
+    .replace(/[`*[]/g, '\\$&')
+    .replace(/(?<=\.(?:spec|test))\./g, '\\.');
+}
+
+/** A route as the map can hold it: one word that starts with a slash or a scheme. */
+export function asRoute(typed: string): string {
+  const route = oneLine(typed).replace(/[ \u2013-\u2015\u2e3a]/g, encodeURIComponent);
+  return ROUTE.test(route) ? route : `/${route}`;
+}
+
+export function printItem({ name, route, specs }: Item): string {
+  return [printName(name), ...(route ? [printRoute(route)] : []), ...specs].join(' — ');
+}
+
+export function printCriteria(criteria: string[]): string {
+  return `Note: acceptance = ${criteria.map((text) => escaped(text).replace(/[;；]/g, '\\$&')).join('; ')}`;
+}
+
+/** Gives an item another route or other specs. Its name, its remarks and its kind of dash stay as they were typed. */
+export function rewriteItem(text: string, old: Item, wanted: Item): string {
+  const dropped = old.specs.filter((spec) => !wanted.specs.includes(spec));
+  const added = wanted.specs.filter((spec) => !old.specs.includes(spec));
+  if (wanted.route === old.route && dropped.length + added.length === 0) return text;
+
+  const [name = '', ...rest] = text.split(SEPARATOR);
+  let route = wanted.route === old.route ? undefined : wanted.route && printRoute(wanted.route);
+  let dash = '—';
+  let written = name;
+  for (let index = 0; index < rest.length; index += 2) {
+    const [separator = '', part = ''] = rest.slice(index, index + 2);
+    const content = withoutMarkup(part);
+    const specs = specsIn(content);
+    if (specs.length > 0 || ROUTE.test(content)) dash = separator.trim();
+    const kept = specs.filter((spec) => !dropped.includes(spec));
+    if (route && specs.length === 0 && ROUTE.test(content)) {
+      written += `${separator} ${route}`;
+      route = undefined;
+      continue;
+    }
+    if (route && specs.length > 0 && !old.route) {
+      written += `${separator} ${route}`;
+      route = undefined;
+    }
+    if (kept.length < specs.length) written += kept.length > 0 ? `${separator} ${kept.join(', ')}` : '';
+    else if (content !== '' || index + 2 < rest.length) written += separator + part;
+  }
+  return [written.trimEnd(), ...(route ? [route] : []), ...added].join(` ${dash} `);
 }

@@ -18,7 +18,6 @@ export interface MapLine extends Item {
 
 export interface Section {
   name: string;
-  /** Relationships and Notes hold no lines. */
   kind: 'title' | 'area' | 'relationships' | 'notes';
   level: number;
   row: number;
@@ -43,7 +42,7 @@ export interface BusinessMap {
 
 const MAX_ROW_LENGTH = 20_000;
 const BULLET = `(?:[*+•${DASHES}]|\\d{1,9}[.)])`;
-const CHECKBOX = new RegExp(`^(?:${BULLET}\\s*)?[[［]\\s*([xXхХｘ×✓✔]?)\\s*[\\]］](?!\\(\\S*\\))\\s*(.*)`, 's');
+export const CHECKBOX = new RegExp(`^(?:${BULLET}\\s*)?[[［]\\s*([xXхХｘ×✓✔]?)\\s*[\\]］](?!\\(\\S*\\))\\s*(.*)`, 's');
 const LIST_ITEM = new RegExp(`^${BULLET}\\s+(.*)`, 's');
 const BROKEN_CHECKBOX = new RegExp(`^${BULLET}\\s*(?:\\[[^\\]]{1,2}\\](?![(:])|\\[[xX ]\\s|[xX]?\\]|\\([xX ]\\))`);
 const ACCEPTANCE = new RegExp(
@@ -100,9 +99,10 @@ class MapReader {
     this.endCriteria();
 
     const box = CHECKBOX.exec(text);
-    if (box && !this.#aside) this.#line(box, row, indent);
+    if (box && (!this.#aside || isMoreThanAToDo(box[2] ?? '', rows[index + 1]))) this.#line(box, row, indent);
     else if (this.#heading(text, rows[index + 1], row, indent)) this.#open = [];
-    else if (this.#aside) this.#asideRow(text, row, indent);
+    else if (this.#aside && !(this.#open.length > 0 && (indent > 0 || ACCEPTANCE.test(text))))
+      this.#asideRow(text, row, indent);
     else this.#other(text, row, indent);
   }
 
@@ -138,17 +138,12 @@ class MapReader {
     const section: Section = { name, kind, level, row };
     this.sections.push(section);
     this.#aside = kind === 'notes' || kind === 'relationships' ? section : undefined;
-    this.#area = kind === 'area' ? name : '';
+    this.#area = kind === 'title' ? '' : name;
     return true;
   }
 
   #asideRow(text: string, row: number, indent: number): void {
-    const box = CHECKBOX.exec(text)?.[2];
-    const { route, specs } = parseItem(box ?? '');
-    if (route || specs.length > 0) {
-      this.report(row, `A line under "${this.#aside?.name}" is not on the map. Move it under an area's heading.`);
-      return;
-    }
+    this.#open = [];
     const item = this.#aside?.kind === 'relationships' && LIST_ITEM.exec(text)?.[1];
     if (!item) return;
     const [, from = '', kind, to = ''] = RELATIONSHIP.exec(item) ?? [];
@@ -212,6 +207,12 @@ class MapReader {
   }
 }
 
-export function asideNamed(heading: string): 'relationships' | 'notes' | undefined {
+/** Notes hold to-dos, but an app may also have an area of that name. */
+function isMoreThanAToDo(item: string, nextRow = ''): boolean {
+  const { route, specs } = parseItem(item);
+  return route !== undefined || specs.length > 0 || ACCEPTANCE.test(nextRow.trim());
+}
+
+function asideNamed(heading: string): 'relationships' | 'notes' | undefined {
   return /^relationships:?$/i.test(heading) ? 'relationships' : /^notes:?$/i.test(heading) ? 'notes' : undefined;
 }
