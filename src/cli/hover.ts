@@ -8,9 +8,10 @@ import { healCommand } from './heal.ts';
 import { initCommand } from './init.ts';
 import { runProgram } from './program.ts';
 import { verifyCommand } from './verify.ts';
+import { envCommand, lintCommand, statusCommand } from './wiki.ts';
 
 // Each of these modules only declares its options and imports the rest in its action, which keeps --help quick.
-const commands = [initCommand, verifyCommand, healCommand, doctorCommand];
+const commands = [initCommand, verifyCommand, healCommand, statusCommand, lintCommand, envCommand, doctorCommand];
 
 const { version, description } = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8'));
 const program = new Command('hover').description(description).version(version).enablePositionalOptions();

@@ -55,8 +55,7 @@ export function describeRule({ title, type, line, body }: Rule): string {
   return `- (${type}${line ? `, ${line}` : ''}) ${text.replaceAll('\n', '\n  ')}`;
 }
 
-/** One sentence on the wiki's health. */
-export function describeHealth({ findings, unreadable, hasMap, lines }: Wiki): string {
+export function describeFindings({ findings, unreadable }: Wiki): string {
   const count = (severity: Finding['severity']) => findings.filter((each) => each.severity === severity).length;
   const counts: [number, string][] = [
     [count('error') + unreadable.length, 'error'],
@@ -64,8 +63,11 @@ export function describeHealth({ findings, unreadable, hasMap, lines }: Wiki): s
     [count('info'), 'note'],
   ];
   const found = counts.flatMap(([number, noun]) => (number > 0 ? counted(number, noun) : []));
-  const map = hasMap ? describeCoverage(lines) : `There is no ${MAP_FILE} yet`;
-  return `${found.join(', ') || 'No findings'}. ${map}.`;
+  return found.join(', ') || 'No findings';
+}
+
+export function describeHealth(wiki: Wiki): string {
+  return `${describeFindings(wiki)}. ${wiki.hasMap ? describeCoverage(wiki.lines) : `There is no ${MAP_FILE} yet`}.`;
 }
 
 /** What could not be read, then the findings, each in the same shape. */

@@ -1,3 +1,4 @@
+import { closing, liveCode, MAY_BE_OFF } from './live-code.ts';
 import { keyOf } from './names.ts';
 
 /** A `test.step` titled "Criterion 2: …" that holds an assertion, or an `expect` with that message. */
@@ -15,7 +16,6 @@ export interface SpecText {
 // Comments, strings, and regular expressions, which can only stand where a value starts.
 const NOT_CODE =
   /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|'(?:\\[\s\S]|[^'\\\n])*'|"(?:\\[\s\S]|[^"\\\n])*"|`(?:\\[\s\S]|[^`\\])*`|\/(?<=[(,=:[!&|?>]\s*\/)(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+\//g;
-const MAY_BE_OFF = /\.\s*(?:skip|fixme|fail)\b|\breturn\s*[;}\r\n]|\(\s*(?:false|0)\s*\)/;
 const ASSERTION = /(\bawait\s+|\breturn\s+|=>\s*)?\bexpect(\s*\.\s*(?:soft|poll))?\s*\(/g;
 /** Matchers that assert nothing unless they are awaited. */
 const WAITS =
@@ -63,44 +63,6 @@ function unescaped(text: string): string {
   return text.replace(/\\(?:u\{(\w+)\}|u(\w{4})|x(\w{2})|(.))/g, (_, long, short, byte, sign) =>
     sign ? (/[nrt]/.test(sign) ? ' ' : sign) : String.fromCodePoint(Number.parseInt(long ?? short ?? byte, 16) || 32),
   );
-}
-
-/** Without skipped tests and steps, and without what follows a bare `return` or stands under `if (false)`. */
-function liveCode(whole: string): { code: string; skipped?: string } {
-  const off =
-    /\b(\w+(?:\s*\.\s*(?:describe|serial|parallel|step))*\s*\.\s*(?:skip|fixme|fail))\s*\(\s*(?:("\d*"\s*,|async\b|\(\s*\)\s*=>\s*\{)|true\b|(?=\)))|\bif\s*\(\s*(?:false|0)\s*\)\s*|\breturn(?<=(?:;|\)\s*\n|\}|=>\s*\{)\s*return)[ \t]*(?=[;}\r\n])/g;
-  let code = whole;
-  let skipped: string | undefined;
-  for (let found = off.exec(code); found; found = off.exec(code)) {
-    const [text, mark, hasBody] = found;
-    const after = found.index + text.length;
-    if (mark && !/^(?:test|it|describe|step|setup)/.test(mark)) continue;
-    skipped ??= mark?.replace(/\s/g, '');
-    const open = code.indexOf('(', found.index) + 1;
-    const end = text.startsWith('if')
-      ? code[after] === '{'
-        ? closing(code, after + 1) + 1
-        : after + code.slice(after).search(/;|$/)
-      : mark && hasBody
-        ? closing(code, open) + 1
-        : closing(code, found.index);
-    code = code.slice(0, found.index) + code.slice(end);
-    off.lastIndex = found.index;
-  }
-  return { code, skipped };
-}
-
-/** Where the bracket that is open at `from` closes. */
-function closing(code: string, from: number): number {
-  const bracket = /[(){}]/g;
-  bracket.lastIndex = from;
-  let depth = 1;
-  while (bracket.test(code)) {
-    const sign = code[bracket.lastIndex - 1];
-    depth += sign === '(' || sign === '{' ? 1 : -1;
-    if (depth === 0) return bracket.lastIndex - 1;
-  }
-  return code.length;
 }
 
 function bodyOf(code: string, name: string): string {

@@ -60,7 +60,12 @@ export function parseMap(text: string): BusinessMap {
   for (let index = 0; index < rows.length; index++) reader.read(rows, index);
   reader.endCriteria();
   for (const { from, to } of conflicts)
-    reader.report(from, `A merge conflict runs from here to line ${to}. Keep one side and delete the markers.`);
+    reader.report(
+      from,
+      from < to
+        ? `A merge conflict runs from here to line ${to}. Keep one side and delete the markers.`
+        : 'This marker is left over from a merge conflict. Delete it.',
+    );
   if (unclosed) reader.report(unclosed, 'This code block or comment never ends, so it hides the rest of the map.');
   const { sections, lines, relationships, unreadable } = reader;
   unreadable.sort((a, b) => (a.row ?? 0) - (b.row ?? 0));

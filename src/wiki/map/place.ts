@@ -16,7 +16,7 @@ export interface Place {
 
 /** Best first. The later ones are for maps in which a conflict or an open code block takes the best. */
 export function placesFor(text: string, map: BusinessMap, area: string): Place[] {
-  const rows = rowsOf(text);
+  const rows = rowsOf(text.replace(/^\ufeff/, ''));
   const section = map.sections.find(({ kind, name }) => kind !== 'title' && keyOf(name) === keyOf(area));
   return [...(section ? inSection(rows, map, section) : []), ...inNewSection(rows, map, section?.name ?? area)];
 }

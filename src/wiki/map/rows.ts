@@ -24,7 +24,7 @@ export function visibleRows(text: string): { rows: string[]; conflicts: Conflict
     if (hidden) {
       if (hidden.ends(row)) hidden = undefined;
     } else if (/^<{7}(?: |$)/.test(row)) {
-      if (!conflict) conflicts.push({ from: index + 1, to: rows.length });
+      if (!conflict) conflicts.push({ from: index + 1, to: index + 1 });
       conflict = conflicts.at(-1);
     } else if (/^>{7}(?: |$)/.test(row)) {
       if (conflict) conflict.to = index + 1;
