@@ -128,3 +128,9 @@ export function maskSecrets(text: string, secrets: ReadonlyMap<string, string>):
   // Masking one value can leave another standing as a whole word.
   return masked === text ? text : maskSecrets(masked, secrets);
 }
+
+/** Masks secrets in text for a committed file. A secret such as "admin" is left, or nothing could speak of admins. */
+export function maskerFor(project: Project): (text: string) => string {
+  const secrets = new Map([...readSecrets(project)].filter(([, value]) => !isOrdinaryWord(value)));
+  return (text) => maskSecrets(text.toWellFormed(), secrets);
+}

@@ -3,11 +3,10 @@ import { appErrorsIn } from '../browser/journal.ts';
 import { describeStep, isAction, type Recording } from '../browser/recording.ts';
 import { usesPosition } from '../flow/locator.ts';
 import type { Phrase } from '../flow/phrase.ts';
-import { isOrdinaryWord } from '../flow/text.ts';
 import { HoverError } from '../project/errors.ts';
 import { portablePath } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
-import { accountVariable, maskSecrets, readSecrets, storeSecret } from '../project/secrets.ts';
+import { accountVariable, maskerFor, readSecrets, storeSecret } from '../project/secrets.ts';
 import { mayReplay, resolveTarget } from '../project/target.ts';
 import { criteriaFor, type Placement, placeSpec } from '../wiki/place-spec.ts';
 import { compose, composeUnreplayed, type Flow } from './compose.ts';
@@ -59,8 +58,7 @@ export async function crystallize(
 ): Promise<Crystallized> {
   const { project } = stage;
   const { signsIn, replace, accept = [] } = request;
-  const mask = (text: string) =>
-    maskSecrets(text, new Map([...readSecrets(project)].filter(([, value]) => !isOrdinaryWord(value))));
+  const mask = maskerFor(project);
   const name = mask(request.name.trim());
   const slug = slugOf(name);
   if (signsIn !== undefined && recording.as !== undefined)

@@ -2,11 +2,11 @@ import { existsSync, readdirSync } from 'node:fs';
 import { HoverError } from '../project/errors.ts';
 import { hoverPath, writeFileSafely } from '../project/files.ts';
 import type { Project } from '../project/project.ts';
+import { maskerFor } from '../project/secrets.ts';
 import { readFrontMatter, setFields } from './front-matter.ts';
 import { ROW_END } from './map/rows.ts';
 import { oneLine } from './names.ts';
 import { noting, readWikiFile, type Unreadable } from './read.ts';
-import { maskerFor } from './shareable.ts';
 import { changeRow, insertRows, lineEndOf, rowsOf } from './text-rows.ts';
 
 export interface Rule {

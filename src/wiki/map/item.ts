@@ -9,7 +9,8 @@ export interface Item {
 }
 
 // A short dash separates only between spaces, since names and routes hold hyphens.
-const SEPARATOR = new RegExp(`(\\s[${DASHES}]{1,3}(?=\\s|$)|[\u2013-\u2015\u2e3a]+)`);
+const SEPARATOR = new RegExp(`(\\s[${DASHES}]{1,3}(?=\\s|$)|(?<!\\\\)[\u2013-\u2015\u2e3a]+)`);
+const ESCAPABLE = `[!-/:-@[-\`{-~；${DASHES}]`;
 const SPEC = /^.*?\.(?:spec|test)\.[cm]?[jt]sx?(?![\w/-]|\.\w)/;
 const ROUTE = /^(?:#?\/|https?:\/\/)/;
 
@@ -45,7 +46,7 @@ function withoutMarkup(part: string): string {
 }
 
 function unescaped(text: string): string {
-  return text.replace(/\\([!-/:-@[-`{-~；])/g, '$1');
+  return text.includes('\\') ? text.replace(new RegExp(`\\\\(${ESCAPABLE})`, 'g'), '$1') : text;
 }
 
 /** A name, heading or criterion as it reads, without escapes or emphasis around the whole of it. */
@@ -57,7 +58,7 @@ export function plain(text: string): string {
 /** Text that reads back as itself wherever the map holds it. Only what would be misread is escaped. */
 export function escaped(text: string): string {
   return oneLine(text)
-    .replace(/\\(?=[!-/:-@[-`{-~；]|$)/g, '\\\\')
+    .replace(new RegExp(`\\\\(?=${ESCAPABLE}|$)`, 'g'), '\\\\')
     .replace(/<(?=!--)/g, '<\\')
     .replace(/^(?=\*\*|__)/, '\\');
 }
@@ -65,6 +66,7 @@ export function escaped(text: string): string {
 function printName(name: string): string {
   return escaped(name)
     .replace(/(?<=\.(?:spec|test))\.(?=[cm]?[jt]s)/g, '\\.')
+    .replace(new RegExp(`[${DASHES}](?=[${DASHES}\\s\`*]*$)`, 'g'), '\\$&')
     .split(SEPARATOR)
     .map((part, index) => (index > 0 && ROUTE.test(withoutMarkup(part)) ? part.replace('/', '\\/') : part))
     .join('');

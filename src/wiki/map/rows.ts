@@ -14,7 +14,11 @@ export function visibleRows(text: string): { rows: string[]; conflicts: Conflict
 
   let conflict: Conflict | undefined;
   let hidden: { row: number; ends: (row: string) => boolean } | undefined;
-  if (rows[0]?.trim() === '---' && /^[\w-]+:/.test(rows[1] ?? '')) {
+  if (
+    rows[0]?.trim() === '---' &&
+    /^[\w-]+:/.test(rows[1] ?? '') &&
+    rows.slice(2).some((row) => row.trim() === '---')
+  ) {
     rows[0] = '';
     hidden = { row: 1, ends: (row) => row.trim() === '---' };
   }
