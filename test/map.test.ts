@@ -190,6 +190,7 @@ describe('any map', () => {
   );
   const tidyRow = fc.oneof(
     { weight: 4, arbitrary: item },
+    fc.constantFrom('- [ ] Pay', '- [x] Sign-in, twice — /a — a.spec.ts', '- [ ] Pay\n  Note: acceptance = a; b'),
     fc.constantFrom('', '## Cart', '### 注文', '# Title', '## Notes', '## Relationships', '- A depends-on B', '---'),
     joined(
       margin,
@@ -245,6 +246,17 @@ describe('any map', () => {
         expect(after.lines.toSpliced(at, 1)).toEqual(before.lines);
         expect({ ...after.lines[at], area: keyOf(after.lines[at].area) }).toEqual({ ...line, area: keyOf(line.area) });
         expect(after.relationships).toEqual(before.relationships);
+      }),
+      settings,
+    );
+  });
+
+  test('reads the same with or without the short cut for tidy rows, which a trailing space turns off', () => {
+    fc.assert(
+      fc.property(mapOf(wildRow), (text) => {
+        expect(parseMap(text.replace(/(?<=\S)(?=\r?\n|$)/g, ' ').replace(/^ {2}(?=Note)/gm, ' \u00a0'))).toEqual(
+          parseMap(text),
+        );
       }),
       settings,
     );

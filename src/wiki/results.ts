@@ -1,6 +1,7 @@
 import { HoverError } from '../project/errors.ts';
 import type { SpecResult, Verdict } from '../verdict/index.ts';
 import { RESULTS_FILE, readWikiJson } from './read.ts';
+import type { SpecText } from './spec-text.ts';
 
 /** What became of a spec when it last ran. */
 export interface LastRun {
@@ -11,6 +12,8 @@ export interface LastRun {
   step?: string;
   /** When the run began, in ISO form. */
   at: string;
+  /** What its source said about criteria, which holds while the file keeps this stamp. It spares hooks the reading. */
+  source?: SpecText & { stamp: string };
 }
 
 export interface Results {

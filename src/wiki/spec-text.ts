@@ -38,10 +38,9 @@ export function isClaimed(claims: Claim[], criterion: string, number: number): b
  * `readSupport` gives the support file, where the steps of a sign-in are.
  */
 export function readSpecText(source: string, readSupport: () => string = () => ''): SpecText {
+  if (!/skip|fixme|fail|riterion \d|await signIn/.test(source)) return { claims: [] };
   const mayBeOff = MAY_BE_OFF.test(source);
-  const signsIn = /\bawait\s+signIn[^a-z]/.test(source);
-  if (!mayBeOff && !signsIn && !/criterion/i.test(source)) return { claims: [] };
-
+  const signsIn = source.includes('await signIn');
   const labels: Claim[] = [];
   const { code, skipped } = mayBeOff ? liveCode(bareCode(source, labels)) : { code: bareCode(source, labels) };
   const signIns = signsIn ? [...code.matchAll(/\bawait\s+(signIn[^a-z][^\s(]*)\s*\(/g)] : [];
@@ -53,13 +52,14 @@ export function readSpecText(source: string, readSupport: () => string = () => '
 function bareCode(source: string, labels: Claim[]): string {
   return source.replace(NOT_CODE, (token) => {
     if (token[0] === '/') return token[1] === '/' || token[1] === '*' ? ' ' : '""';
-    const label = /^.criterion (\d+)\b[:.]?(.*).$/is.exec(token);
+    const label = token.startsWith('riterion ', 2) && /^.[Cc]riterion (\d+)\b[:.]?(.*).$/s.exec(token);
     if (!label) return '""';
     return `"${labels.push({ number: Number(label[1]), text: unescaped(label[2] as string).trim() }) - 1}"`;
   });
 }
 
 function unescaped(text: string): string {
+  if (!text.includes('\\')) return text;
   return text.replace(/\\(?:u\{(\w+)\}|u(\w{4})|x(\w{2})|(.))/g, (_, long, short, byte, sign) =>
     sign ? (/[nrt]/.test(sign) ? ' ' : sign) : String.fromCodePoint(Number.parseInt(long ?? short ?? byte, 16) || 32),
   );

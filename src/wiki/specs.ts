@@ -82,10 +82,11 @@ export class SpecIndex {
   }
 
   #judge(spec: SpecOverview): void {
-    const { claims, skipped } = readSpecText(this.#text(spec.file), () => {
-      this.#support ??= this.#text(`${this.folder}/${SUPPORT_FILE}`);
-      return this.#support;
-    });
+    const known = spec.lastRun?.source;
+    const { claims, skipped } =
+      known && known.stamp === stampOf(`${this.#root}/${spec.file}`)
+        ? known
+        : readSpecText(this.#text(spec.file), this.#readSupport);
     spec.claims = claims;
     if (spec.lastRun) {
       spec.state = stateOf(spec.lastRun);
@@ -97,6 +98,11 @@ export class SpecIndex {
     }
   }
 
+  readonly #readSupport = () => {
+    this.#support ??= this.#text(`${this.folder}/${SUPPORT_FILE}`);
+    return this.#support;
+  };
+
   #text(file: string): string {
     try {
       return readFileSync(`${this.#root}/${file}`, 'utf8');
@@ -105,6 +111,23 @@ export class SpecIndex {
       return '';
     }
   }
+}
+
+function stampOf(file: string): string {
+  const stat = statSync(file, { throwIfNoEntry: false });
+  return `${stat?.size}:${stat?.mtimeMs}:${stat?.ctimeMs}`;
+}
+
+/** What a spec's source says, to be kept with its result. Nothing, if that rests on the support file too. */
+export function sourceToKeep(file: string): LastRun['source'] {
+  if (!existsSync(file)) return undefined;
+  const stamp = stampOf(file);
+  let standsAlone = true;
+  const text = readSpecText(readFileSync(file, 'utf8'), () => {
+    standsAlone = false;
+    return '';
+  });
+  return standsAlone ? { ...text, stamp } : undefined;
 }
 
 /** The Playwright config decides, but loading it takes a second. The last run remembers; failing that, we look. */

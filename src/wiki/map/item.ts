@@ -51,7 +51,7 @@ function unescaped(text: string): string {
 
 /** A name, heading or criterion as it reads, without escapes or emphasis around the whole of it. */
 export function plain(text: string): string {
-  if (/^\w+(?: \w+)* ?$/.test(text)) return text.trimEnd();
+  if (/^ ?[ -)+-[\]^a-~]*$/.test(text) && !text.includes('  ')) return text.trim();
   return unescaped(oneLine(text).replace(/^(\*\*|__)((?:(?!\1).)+)\1$/, '$2'));
 }
 

@@ -41,6 +41,8 @@ export interface BusinessMap {
 }
 
 const MAX_ROW_LENGTH = 20_000;
+const TIDY_ROW =
+  /^(?:- \[([ x])\] ([a-zA-Z0-9]+(?:(?:,? |['/-])[a-zA-Z0-9]+)*)(?: — (\/[\w/:-]*))?(?: — ([\w-]+\.spec\.ts))?| {2}Note: acceptance = (.*))$/;
 const BULLET = `(?:[*+•${DASHES}]|\\d{1,9}[.)])`;
 export const CHECKBOX = new RegExp(`^(?:${BULLET}\\s*)?[[［]\\s*([xXхХｘ×✓✔]?)\\s*[\\]］](?!\\(\\S*\\))\\s*(.*)`, 's');
 const LIST_ITEM = new RegExp(`^${BULLET}\\s+(.*)`, 's');
@@ -94,6 +96,7 @@ class MapReader {
     const whole = rows[index] as string;
     const text = whole.trim();
     if (text === '') return;
+    if (text.length <= MAX_ROW_LENGTH && !this.#aside && this.#readTidy(whole, row)) return;
     if (text.length > MAX_ROW_LENGTH) {
       this.report(row, `This line is longer than ${MAX_ROW_LENGTH} characters.`);
       return;
@@ -103,12 +106,29 @@ class MapReader {
     if (this.#note && this.#continuesCriteria(text, row, indent)) return;
     this.endCriteria();
 
-    const box = CHECKBOX.exec(text);
+    const box = text[0] === '#' ? null : CHECKBOX.exec(text);
     if (box && (!this.#aside || isMoreThanAToDo(box[2] ?? '', rows[index + 1]))) this.#line(box, row, indent);
     else if (this.#heading(text, rows[index + 1], row, indent)) this.#open = [];
     else if (this.#aside && !(this.#open.length > 0 && (indent > 0 || ACCEPTANCE.test(text))))
       this.#asideRow(text, row, indent);
     else this.#other(text, row, indent);
+  }
+
+  /** Rows as we write them, which most are, take one pattern instead of a dozen. Hooks need that on a long map. */
+  #readTidy(text: string, row: number): boolean {
+    const found = TIDY_ROW.exec(text);
+    if (!found) return false;
+    const [name, spec, inline] = [found[2], found[4], found[5]];
+    const last = this.#open[0];
+    if (name !== undefined) {
+      this.endCriteria();
+      this.#open = [];
+      this.#add({ name, route: found[3], specs: spec ? [spec] : [] }, found[1] === 'x', row, 0);
+    } else if (inline !== undefined && this.#open.length === 1 && last?.indent === 0 && !this.#note) {
+      last.line.lastRow = row;
+      this.#startCriteria(last.line, inline, row, 2);
+    } else return false;
+    return true;
   }
 
   #line([, mark, text = '']: RegExpExecArray, row: number, indent: number): void {
@@ -120,8 +140,12 @@ class MapReader {
     }
     if (specs.length === 0 && namesSpec(text))
       this.report(row, 'The spec is not set apart from the name. Put " — " before it.');
+    this.#add({ name, route, specs }, mark !== '', row, indent);
+  }
+
+  #add({ name, route, specs }: Item, ticked: boolean, row: number, indent: number): void {
     const area = this.#area;
-    const line = { name, route, specs, area, ticked: mark !== '', criteria: [], row, lastRow: row, criteriaRows: [] };
+    const line = { name, route, specs, area, ticked, criteria: [], row, lastRow: row, criteriaRows: [] };
     this.lines.push(line);
     this.#open.push({ line, indent });
   }
@@ -168,8 +192,7 @@ class MapReader {
     const line = this.#open.at(-1)?.line;
 
     if (inline !== undefined && line) {
-      line.criteriaRows.push(row);
-      this.#note = { line, row, indent, inline: inline.trim(), listed: [] };
+      this.#startCriteria(line, inline, row, indent);
     } else if (inline !== undefined) {
       this.report(row, 'These criteria belong to no line. Indent them under one.');
     } else if (BROKEN_CHECKBOX.test(text)) {
@@ -180,6 +203,11 @@ class MapReader {
       const { route, specs } = parseItem(LIST_ITEM.exec(text)?.[1] ?? '');
       if (route || specs.length > 0) this.report(row, 'This line has no checkbox. Start it with "- [ ]".');
     }
+  }
+
+  #startCriteria(line: MapLine, inline: string, row: number, indent: number): void {
+    line.criteriaRows.push(row);
+    this.#note = { line, row, indent, inline: inline.trim(), listed: [] };
   }
 
   #continuesCriteria(text: string, row: number, indent: number): boolean {
@@ -206,7 +234,10 @@ class MapReader {
     if (!this.#note) return;
     const { line, row, inline, listed } = this.#note;
     this.#note = undefined;
-    const criteria = [...(inline.match(/(?:\\.?|[^;；\\])+/gs) ?? []), ...listed].map(plain).filter(Boolean);
+    const criteria = (inline.match(/(?:\\.?|[^;；\\])+/gs) ?? ([] as string[]))
+      .concat(listed)
+      .map(plain)
+      .filter(Boolean);
     if (criteria.length === 0) this.report(row, 'No criteria follow "acceptance". Write "acceptance = first; second".');
     line.criteria.push(...criteria);
   }
