@@ -7,7 +7,9 @@ export default defineConfig([
   {
     entry: {
       index: 'src/index.ts',
+      testing: 'src/plugins/testing.ts',
       hover: 'src/cli/hover.ts',
+      weavetab: 'src/cli/weavetab.ts',
       'hover-mcp': 'src/cli/hover-mcp.ts',
       ...hookExtras,
       reporter: 'src/cli/reporter.ts',
@@ -58,6 +60,23 @@ export default defineConfig([
     minify: true,
     dts: false,
     deps: { onlyBundle: ['ivya'] },
+  },
+  {
+    // The SDK as a package of its own, which plugins are given under the name @weavetab/sdk.
+    entry: 'src/sdk/index.ts',
+    outDir: 'dist/sdk',
+    platform: 'neutral',
+    dts: true,
+    copy: ['src/plugins/install/sdk-package/*', 'schema/plugin.json'],
+  },
+  {
+    // An installed plugin's process may read this folder and nothing else of ours, so it holds all that it needs.
+    entry: 'src/plugins/guest/main.ts',
+    outDir: 'dist/guest',
+    platform: 'node',
+    target: 'node20.19',
+    dts: false,
+    deps: { alwaysBundle: [/^(birpc|zod)/], onlyBundle: ['birpc', 'zod', 'zod-to-json-schema'] },
   },
   { entry: { hud: 'src/page/hud/index.ts' }, platform: 'browser', format: 'iife', minify: true, dts: false },
 ]);

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -6,6 +7,8 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,
+    // The plugins that are installed on this machine stay out of the tests.
+    env: { WEAVETAB_HOME: join(import.meta.dirname, '.cache/no-plugins') },
     expect: { poll: { timeout: 20_000 } },
   },
 });

@@ -1,1 +1,1 @@
-export { defineConfig, type HoverConfig } from './sdk/config.ts';
+export * from './sdk/index.ts';

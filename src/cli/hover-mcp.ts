@@ -1,10 +1,7 @@
 #!/usr/bin/env node
 import { parseArgs } from 'node:util';
-import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { messageOf } from '../project/errors.ts';
-import { within } from '../support/activity.ts';
-import { Pipeline } from '../tools/pipeline.ts';
-import { announceChanges, createServer } from '../tools/server.ts';
+import { serve } from './serve.ts';
 
 const USAGE = `Usage: hover-mcp [--root <folder>]
 
@@ -21,12 +18,4 @@ function readOptions() {
 
 const { root, help } = readOptions();
 if (help) console.log(USAGE);
-else {
-  const pipeline = new Pipeline(root ?? process.cwd(), { exact: root !== undefined });
-  const stop = () => within(2000, pipeline.close()).then(() => process.exit(0));
-  process.stdin.on('close', stop).on('end', stop);
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
-  // Work that was given up on, such as a click on a page that has crashed, must not take the recordings with it.
-  process.on('unhandledRejection', (error) => console.error(`hover-mcp: ${messageOf(error).split('\n')[0]}`));
-  serveStdio(async () => announceChanges(await createServer(pipeline), pipeline));
-}
+else serve(root);

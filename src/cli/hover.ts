@@ -6,12 +6,22 @@ import { packageRoot } from '../project/shipped.ts';
 import { doctorCommand } from './doctor.ts';
 import { healCommand } from './heal.ts';
 import { initCommand } from './init.ts';
+import { pluginCommand } from './plugin.ts';
 import { runProgram } from './program.ts';
 import { verifyCommand } from './verify.ts';
 import { envCommand, lintCommand, statusCommand } from './wiki.ts';
 
 // Each of these modules only declares its options and imports the rest in its action, which keeps --help quick.
-const commands = [initCommand, verifyCommand, healCommand, statusCommand, lintCommand, envCommand, doctorCommand];
+const commands = [
+  initCommand,
+  verifyCommand,
+  healCommand,
+  statusCommand,
+  lintCommand,
+  envCommand,
+  pluginCommand,
+  doctorCommand,
+];
 
 const { version, description } = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8'));
 const program = new Command('hover').description(description).version(version).enablePositionalOptions();

@@ -48,7 +48,7 @@ export async function readText(path: string): Promise<string | undefined> {
 }
 
 /** A JSON file that people edit, so comments and trailing commas are fine. Undefined when missing or blank. */
-export async function readJson(project: Project, path: string): Promise<unknown> {
+export async function readJson(project: Project | undefined, path: string): Promise<unknown> {
   const text = await readText(path);
   if (!text?.trim()) return undefined;
   const { parse, printParseErrorCode } = await import('jsonc-parser');
@@ -61,7 +61,7 @@ export async function readJson(project: Project, path: string): Promise<unknown>
     .replace(/\B[A-Z]/g, ' $&')
     .toLowerCase();
   throw new HoverError(
-    `${portablePath(project.root, path)} is not valid JSON: ${cause} on line ${line}. Fix that line.`,
+    `${project ? portablePath(project.root, path) : path} is not valid JSON: ${cause} on line ${line}. Fix that line.`,
   );
 }
 
@@ -79,17 +79,20 @@ export async function ensureHoverFolder(project: Project): Promise<void> {
 /** Waits for a named lock that holds across processes, and returns the function that releases it. */
 export async function acquireLock(project: Project, name: string, signal?: AbortSignal): Promise<() => Promise<void>> {
   await ensureHoverFolder(project);
+  return lock(hoverPath(project, name), signal);
+}
+
+async function lock(path: string, signal?: AbortSignal): Promise<() => Promise<void>> {
   const { default: lockfile } = await import('proper-lockfile');
   // By default a lost lock throws from a timer, which would end a server whose machine merely slept.
   const options = { realpath: false, stale: STALE_LOCK_MS, onCompromised() {} };
   for (;;) {
     signal?.throwIfAborted();
     try {
-      const release = await lockfile.lock(hoverPath(project, name), options);
+      const release = await lockfile.lock(path, options);
       return () => release().catch(() => {});
     } catch (error) {
-      if (codeOf(error) !== 'ELOCKED')
-        throw new HoverError(`Could not lock ${hoverPath(project)}: ${messageOf(error)}`);
+      if (codeOf(error) !== 'ELOCKED') throw new HoverError(`Could not lock ${dirname(path)}: ${messageOf(error)}`);
       await delay(25);
     }
   }
@@ -97,7 +100,14 @@ export async function acquireLock(project: Project, name: string, signal?: Abort
 
 /** Runs `work` while no other process or call changes the project's files. Not re-entrant. */
 export async function withProjectLock<T>(project: Project, work: () => T | Promise<T>): Promise<T> {
-  const release = await acquireLock(project, 'project');
+  await ensureHoverFolder(project);
+  return withFileLock(hoverPath(project, 'project'), work);
+}
+
+/** The same for one file anywhere, which need not exist yet. */
+export async function withFileLock<T>(path: string, work: () => T | Promise<T>): Promise<T> {
+  await mkdir(dirname(path), { recursive: true });
+  const release = await lock(path);
   try {
     return await work();
   } finally {

@@ -21,3 +21,10 @@ export function isInside(folder: string, path: string): boolean {
 export function portablePath(from: string, path: string): string {
   return relative(from, path).split(sep).join('/');
 }
+
+/** Where Node would find a package. Links are not followed, so the path outlives an upgrade under pnpm. */
+export function installedFolder(from: string, name: string): string | undefined {
+  return foldersUpFrom(from)
+    .map((folder) => join(folder, 'node_modules', name))
+    .find((folder) => existsSync(join(folder, 'package.json')));
+}

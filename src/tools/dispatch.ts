@@ -16,7 +16,11 @@ export async function dispatch(tool: ServedTool, input: Args, scope: Scope): Pro
   const proceed: Proceed = async (args) => {
     const reply = new Reply();
     try {
-      const result = await tool.run(args === input ? input : await tool.validate(args), callFor(tool, scope, reply));
+      const result = await tool.run(
+        args === input ? input : await tool.validate(args),
+        callFor(tool, scope, reply),
+        scope,
+      );
       if (result) return sealed(result, mask);
     } catch (error) {
       reply.fail(error);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { HoverError } from '../project/errors.ts';
 import { listedSchema, PROMPTS, TOOLS } from './catalog.ts';
+import type { Scope } from './extensions.ts';
 import type { ToolResult } from './reply.ts';
 import type { Call, Prompt, Tool } from './tool.ts';
 
@@ -18,7 +19,7 @@ export interface ServedTool {
   schema(): { type: 'object' };
   validate(args: unknown): Args | Promise<Args>;
   /** Answers through `call.reply`, or with a whole result. */
-  run(args: Args, call: Call): Promise<ToolResult | undefined>;
+  run(args: Args, call: Call, scope: Scope): Promise<ToolResult | undefined>;
 }
 
 export interface ServedPrompt {

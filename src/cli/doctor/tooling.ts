@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import { messageOf } from '../../project/errors.ts';
-import { portablePath } from '../../project/paths.ts';
+import { installedFolder, portablePath } from '../../project/paths.ts';
 import type { PlaywrightSettings } from '../../project/playwright-config.ts';
 import type { Project } from '../../project/project.ts';
 import { SPECS_FOLDER } from '../../project/root.ts';
@@ -14,7 +14,6 @@ import { foldersToTop, initCommandLine, type Layout } from '../setup/layout.ts';
 import { findEntry } from '../setup/mcp-entry.ts';
 import {
   declaredRange,
-  installedFolder,
   isOlder,
   managerCommand,
   packageManagerOf,

@@ -3,17 +3,11 @@ import { join } from 'node:path';
 import spawn from 'cross-spawn';
 import { findBrowser } from '../../project/browser-path.ts';
 import { HoverError } from '../../project/errors.ts';
+import { installedFolder } from '../../project/paths.ts';
 import { findPlaywright } from '../../project/playwright-install.ts';
 import { packageRoot } from '../../project/shipped.ts';
 import type { Layout } from './layout.ts';
-import {
-  declaredRange,
-  installedFolder,
-  managerCommand,
-  ourManifest,
-  type PackageManager,
-  readManifest,
-} from './packages.ts';
+import { declaredRange, managerCommand, ourManifest, type PackageManager, readManifest } from './packages.ts';
 
 export const PLAYWRIGHT = '@playwright/test';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Command, Agent as PackageManager } from 'package-manager-detector';
 import { resolveCommand } from 'package-manager-detector/commands';
 import { detect, getUserAgent } from 'package-manager-detector/detect';
-import { foldersUpFrom, isInside } from '../../project/paths.ts';
+import { installedFolder, isInside } from '../../project/paths.ts';
 import { packageRoot } from '../../project/shipped.ts';
 import { parseJson } from '../edit/json.ts';
 import { readText } from '../edit/text.ts';
@@ -40,13 +40,6 @@ export function declaredRange(layout: Layout, name: string): string | undefined 
   return foldersToTop(layout)
     .map((folder) => rangeIn(folder, name))
     .find((range) => range !== undefined);
-}
-
-/** Where Node would find a package. Links are not followed, so the path outlives an upgrade under pnpm. */
-export function installedFolder(from: string, name: string): string | undefined {
-  return foldersUpFrom(from)
-    .map((folder) => join(folder, 'node_modules', name))
-    .find((folder) => existsSync(join(folder, 'package.json')));
 }
 
 /** Hoverweave as a dependency of this repository, which teammates and CI get too. */

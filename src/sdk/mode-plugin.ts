@@ -1,0 +1,99 @@
+import type { Untyped } from './schema.ts';
+import type { PluginDefinition } from './tool-plugin.ts';
+
+export interface HoverPluginMode {
+  /** Unique among all plugins, in lower-case kebab case. */
+  id: string;
+  label: string;
+  description?: string;
+  /** Modes that this one cannot coexist with. */
+  conflictsWith?: string[];
+  /** A CSS colour for the widget while the mode is on. */
+  accent?: string;
+  engagedHint?: string;
+}
+
+interface InModes {
+  /** By default the plugin's own mode. `'*'` means always. */
+  activeInModes?: string[];
+}
+
+export interface HoverPluginMcpServer extends InModes {
+  id: string;
+  command: string;
+  args?: string[];
+  env?: Record<string, string>;
+}
+
+export interface ChromeProxy {
+  port: number;
+  spki: string;
+}
+
+export interface HoverPluginChromeFlags extends InModes {
+  args?: string[];
+  userDataDir?: string;
+  cdpPort?: number;
+  proxy?: ChromeProxy;
+}
+
+export interface HoverPluginSystemPromptAddition extends InModes {
+  text: string;
+}
+
+export interface HoverPluginSaveHandler extends InModes {
+  /** The message that the widget sends, by convention `save:<plugin>:<kind>`. */
+  type: string;
+  label: string;
+  description?: string;
+  handle(request: { devRoot: string; payload: Untyped }): Promise<{ path: string; slug: string }>;
+}
+
+export interface HoverHookCtxBase {
+  /** The project's root. */
+  devRoot: string;
+  /** Sends an event to every connected widget. */
+  broadcast(event: { type: string; payload?: unknown }): void;
+}
+
+export interface ServiceStartCtx extends HoverHookCtxBase {
+  setChromeProxy(proxy: ChromeProxy | null): void;
+  setMcpServerEnv(id: string, env: Record<string, string>): void;
+}
+
+export interface ModeActivateCtx extends ServiceStartCtx {
+  modeId: string;
+}
+
+export interface ModeDeactivateCtx extends HoverHookCtxBase {
+  modeId: string;
+}
+
+export type ShutdownCtx = HoverHookCtxBase;
+
+export interface HoverHooks {
+  'hover:service:start'?: (ctx: ServiceStartCtx) => void | Promise<void>;
+  'hover:mode:activate'?: (ctx: ModeActivateCtx) => void | Promise<void>;
+  'hover:mode:deactivate'?: (ctx: ModeDeactivateCtx) => void | Promise<void>;
+  'hover:service:shutdown'?: (ctx: ShutdownCtx) => void | Promise<void>;
+}
+
+/** A mode plugin. It may have the fields of a tool plugin as well. */
+export interface HoverPluginManifest extends PluginDefinition {
+  apiVersion: 1;
+  mode?: HoverPluginMode;
+  mcpServers?: HoverPluginMcpServer[];
+  chromeFlags?: HoverPluginChromeFlags;
+  systemPromptAdditions?: HoverPluginSystemPromptAddition[];
+  widgetEventTypes?: string[];
+  /** The absolute path of a module that runs in the widget. */
+  widgetEntry?: string;
+  saveHandlers?: HoverPluginSaveHandler[];
+  hooks?: HoverHooks;
+}
+
+export function defineHoverPlugin<Options = void>(
+  factory: (options?: Options) => HoverPluginManifest,
+): (options?: Options) => HoverPluginManifest {
+  return factory;
+}
