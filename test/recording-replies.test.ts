@@ -193,6 +193,22 @@ describe('snapshots', () => {
 });
 
 describe('safety', () => {
+  test('a screenshot shows the element that was named, and paints over a secret', async () => {
+    const box = 'display:block;width:300px;height:90px;margin-top:1500px;background:#00f';
+    await app.open(`<input aria-label="Plain" style="${box}"><input aria-label="Token" style="${box}">`);
+    await app.act(fill('label "Token"', '{{env:API_TOKEN}}'));
+    const colourOf = async (on) => {
+      const [{ data }] = (await app.call('browser_screenshot', { on })).content;
+      return app.evaluate(`async () => {
+        const canvas = new OffscreenCanvas(300, 90).getContext('2d');
+        canvas.drawImage(await createImageBitmap(await (await fetch('data:;base64,${data}')).blob()), 0, 0);
+        return [...canvas.getImageData(280, 20, 1, 1).data].slice(0, 3).map((part) => Math.round(part / 255));
+      }`);
+    };
+    expect(await colourOf('label "Plain"')).toEqual([0, 0, 1]);
+    expect(await colourOf('label "Token"')).toEqual([1, 0, 1]);
+  });
+
   test('no reply passes 16,000 characters, a cut is announced, and text is well formed', async () => {
     const page = await app.open(`<p id="half"></p><button>${'📚'.repeat(400)}</button>
       <script>half.textContent = 'cut \\ud83d here'; for (let n = 0; n < 99; n++) console.log('📚'.repeat(999))</script>`);

@@ -9,7 +9,9 @@ import { readPlaywrightSettings } from '../project/playwright-config.ts';
 import type { Project } from '../project/project.ts';
 import { readSecrets } from '../project/secrets.ts';
 import { drag, scrollDown, scrollUntil } from '../support/actions.ts';
-import { Cancelled, DialogOpen, PageError, playwrightReason } from './errors.ts';
+import { within } from '../support/activity.ts';
+import { Cancelled, DialogOpen, playwrightReason } from './errors.ts';
+import { explain } from './explain.ts';
 import type { BrowserHost } from './host.ts';
 import type { Happenings } from './journal.ts';
 import { askAgent } from './mirror.ts';
@@ -29,7 +31,16 @@ export interface Outcome extends Happenings, Settled {
   endedAt: number;
 }
 
+interface InProgress {
+  before: PageTree;
+  tab: Tab;
+  work: Promise<unknown>;
+  abort?: AbortController;
+}
+
 const ACTION_TIMEOUT = 10_000;
+// A click that has had its effect belongs in the recording, so one that is under way may end.
+const CANCEL_GRACE = 2000;
 
 /** Runs actions in one browser context, for the agent and for a replay alike. */
 export class Driver {
@@ -39,7 +50,7 @@ export class Driver {
   readonly run: Run;
   /** The current tab when it was last read. */
   tree!: PageTree;
-  #inProgress?: { before: PageTree; tab: Tab; work: Promise<unknown> };
+  #inProgress?: InProgress;
 
   private constructor(project: Project, tabs: Tabs, run: Run) {
     this.project = project;
@@ -119,8 +130,9 @@ export class Driver {
     await this.tabs.attend(tab.mirror.askFrames((frame) => askAgent(frame, 'beginStep')).catch(() => {}));
     this.tabs.waits.clear();
     this.tabs.journal.beginStep();
-    const work = this.#perform(action, tab).then(afterwards);
-    this.#inProgress = { before: this.tree, tab, work };
+    const abort = new AbortController();
+    const work = this.#perform(action, tab, abort.signal).then(afterwards);
+    this.#inProgress = { before: this.tree, tab, work, abort };
     return this.#finish(this.#inProgress);
   }
 
@@ -142,50 +154,56 @@ export class Driver {
     await (answer === false ? dialog.dismiss() : dialog.accept(text)).catch(() => {});
   }
 
-  async #finish({ before, tab, work }: { before: PageTree; tab: Tab; work: Promise<unknown> }): Promise<Outcome> {
+  async #finish(action: InProgress): Promise<Outcome> {
     let settled: Settled = { glimpses: [], restless: false, delayed: false, backgroundUrls: new Set() };
     try {
-      await this.tabs.attend(work);
-      settled = await this.#settle(tab, settled);
+      await this.tabs.attend(action.work);
+      settled = await settle(this.tabs, action.tab);
+      await this.look();
     } catch (error) {
-      if (!(error instanceof DialogOpen)) throw error;
+      if (!(error instanceof DialogOpen)) {
+        await this.#giveUp(action, error);
+        settled.restless = true;
+      }
     }
-    const happenings = structuredClone({ ...this.tabs.journal.step });
+    const { step } = this.tabs.journal;
     return {
-      ...happenings,
+      ...structuredClone({ ...step }),
+      // An answer or an error that comes after the wait is still this step's.
+      requests: [...step.requests],
+      errors: step.errors,
       ...settled,
-      before,
+      before: action.before,
       after: this.tree,
       tab: this.tabs.current.index,
       endedAt: performance.now(),
     };
   }
 
-  /** An action that was done belongs in the recording, also when its call is cancelled during the wait. */
-  async #settle(tab: Tab, unsettled: Settled): Promise<Settled> {
+  /** Leaves the page ready for the next call, and throws, unless the action was done before its call was cancelled. */
+  async #giveUp({ tab, work, abort }: InProgress, error: unknown): Promise<void> {
+    const done = work.then(
+      () => true,
+      () => false,
+    );
+    const wasDone = error instanceof Cancelled && (await within(CANCEL_GRACE, done));
+    abort?.abort();
+    if (this.tabs.journal.navigations.size > 0) await tab.stopLoading();
+    if (!wasDone) throw error;
     const { signal } = this.tabs;
-    try {
-      const settled = await settle(this.tabs, tab);
-      await this.look();
-      return settled;
-    } catch (error) {
-      if (!(error instanceof Cancelled)) throw error;
-      this.tabs.signal = undefined;
-      if (this.tabs.journal.navigations.size === 0) await this.look();
-      return { ...unsettled, restless: true };
-    } finally {
+    this.tabs.signal = undefined;
+    await this.look().finally(() => {
       this.tabs.signal = signal;
-    }
+    });
   }
 
-  async #perform(action: Action, tab: Tab): Promise<void> {
-    const { signal } = this.tabs;
+  async #perform(action: Action, tab: Tab, signal: AbortSignal): Promise<void> {
     const reveal = revealCode(action);
     try {
       if (reveal) await this.#evaluate(reveal);
       const chooser =
         action.do === 'chooseFile' && tab.page.waitForEvent('filechooser', { timeout: 2500 }).catch(() => undefined);
-      await this.#evaluate(actionCode(action, signal ? { signal: code.value(signal) } : {}));
+      await this.#evaluate(actionCode(action, { signal: code.value(signal) }));
       if (chooser === false) return;
       const opened = await chooser;
       if (!opened)
@@ -197,8 +215,7 @@ export class Driver {
       if (error instanceof HoverError) throw error;
       // A popup may close itself before Playwright has seen the click through, and an address may be a file.
       const closedItself = tab.page.isClosed() && this.tabs.open.length > 0;
-      if (!closedItself && !/Download is starting/.test(playwrightReason(error)))
-        throw Object.assign(new PageError(explain(error, action), coverIn(error)), { cause: error });
+      if (!closedItself && !/Download is starting/.test(playwrightReason(error))) throw explain(error, action);
     }
   }
 
@@ -213,24 +230,4 @@ export class Driver {
 
 function newToken(): string {
   return Math.random().toString(36).slice(2, 10).padEnd(8, '0');
-}
-
-/** What Playwright found lying over the element, where our own look had found nothing. */
-function coverIn(error: unknown): string[] {
-  return (String(error).match(/<.* intercepts pointer events/g) ?? []).slice(-1);
-}
-
-function explain(error: unknown, action: Action): string {
-  const reason = playwrightReason(error);
-  const [, problem, url] = /net::(ERR_\w+) at (\S+?)\.?$/.exec(reason) ?? [];
-  if (problem?.startsWith('ERR_CERT'))
-    return `The certificate of ${url} is not trusted (${problem}). Set ignoreHTTPSErrors in the Playwright config.`;
-  if (problem) return `Nothing answers at ${url} (${problem}). Start the app, or set HOVER_TARGET to where it runs.`;
-  if (reason.startsWith('strict mode violation')) return 'Another element like it appeared meanwhile. Try again.';
-  if (!reason.startsWith('Timeout')) return reason;
-  if (!action.on) return `The page did not finish loading. ${reason} Check the app's log.`;
-  const waitedFor = String(error)
-    .match(/element is (not \w+|outside of the viewport)|intercepts pointer events/g)
-    ?.at(-1);
-  return `The element did not become ready${waitedFor ? ` (${waitedFor})` : ''}. ${reason} Look at the page with browser_screenshot.`;
 }

@@ -20,6 +20,9 @@ export class DialogOpen extends PageError {
   }
 }
 
+/** The app cannot be reached, which says nothing about the flow. */
+export class Unreachable extends PageError {}
+
 export class Cancelled extends HoverError {
   constructor() {
     super('The call was cancelled. The recording is kept.');

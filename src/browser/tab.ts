@@ -16,6 +16,8 @@ export class Tab {
   opener?: Tab;
   dialog?: Dialog;
   crashed = false;
+  /** A script of its page had to be stopped. */
+  #hasHung = false;
   #devtools?: CDPSession;
 
   constructor(
@@ -56,7 +58,18 @@ export class Tab {
     return !!history?.entries[history.currentIndex - 1]?.url.startsWith('http');
   }
 
+  /** A timer can start an endless loop again as often as it is stopped, and such a page never lets a navigation in. */
+  async leaveIfHung(): Promise<void> {
+    if (!this.#hasHung || (await this.responds(1000))) return;
+    const disableScripts = (value: boolean) => this.#devtools?.send('Emulation.setScriptExecutionDisabled', { value });
+    await disableScripts(true);
+    await this.stopScript();
+    await this.page.goto('about:blank').finally(() => disableScripts(false));
+    this.#hasHung = false;
+  }
+
   async stopScript(): Promise<void> {
+    this.#hasHung = true;
     await within(
       1000,
       Promise.resolve(this.#devtools?.send('Runtime.terminateExecution')).catch(() => {}),

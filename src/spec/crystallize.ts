@@ -1,4 +1,4 @@
-import { PageError } from '../browser/errors.ts';
+import { PageError, Unreachable } from '../browser/errors.ts';
 import { appErrorsIn } from '../browser/journal.ts';
 import { describeStep, isAction, type Recording } from '../browser/recording.ts';
 import { usesPosition } from '../flow/locator.ts';
@@ -19,6 +19,7 @@ import type { Stage } from './replay.ts';
 import { proveDraft } from './run.ts';
 import { type Draft, destinationFor, discardDraft, saveDraft, writeDraft } from './save.ts';
 import { describeAssertions, type ScriptStep } from './script.ts';
+import { signInSource } from './sign-in.ts';
 import { slugOf } from './slug.ts';
 
 export interface CrystallizeRequest {
@@ -77,6 +78,8 @@ export async function crystallize(
   const { script, stop } = barred
     ? { script: await composeUnreplayed(flow), stop: undefined }
     : await compose(stage, flow, { dropped: flow.steps.length < recording.steps.length });
+  if (stop?.error instanceof Unreachable && !accept.includes('unproven'))
+    throw new HoverError(`Not saved, and the recording is kept. ${stop.error.message}`);
   if (!stop) assertAssertsSomething(script, flow);
   if (signsIn !== undefined) await nameAccountPassword(project, script, signsIn);
   const printed = printSpec({
@@ -133,13 +136,9 @@ export async function crystallize(
   const positional = script
     .filter(({ action }) => [action?.on, action?.to].some((locator) => locator && usesPosition(locator)))
     .map(({ number }) => number);
-  const secrets = [
-    ...new Set(
-      [...`${draft.source}${printed.support.signIn?.body}`.matchAll(/\bsecret\(["'](\w+)/g)].flatMap(
-        ([, secret]) => secret ?? [],
-      ),
-    ),
-  ];
+  const account = signsIn ?? flow.as;
+  const code = draft.source + (account === undefined ? '' : await signInSource(project, account));
+  const secrets = [...new Set(code.match(/(?<=\bsecret\(["'])\w+/g))];
   return { slug, file: portablePath(project.root, file), script, unproven, positional, secrets, placement };
 }
 

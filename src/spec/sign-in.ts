@@ -11,6 +11,12 @@ export async function listAccounts(project: Project): Promise<string[]> {
   return outline?.declarations.flatMap((declaration) => accountOf(declaration) ?? []) ?? [];
 }
 
+/** The code of an account's sign-in function. */
+export async function signInSource(project: Project, account: string): Promise<string> {
+  const { outline } = await readSupport(project);
+  return outline?.declarations.find(({ names }) => names.includes(signInFunctionName(account)))?.text ?? '';
+}
+
 /** Runs an account's sign-in from the support file on a page of ours, whose context needs a `baseURL`. */
 export async function signInAs(project: Project, account: string, page: Page): Promise<void> {
   const name = signInFunctionName(account);

@@ -17,6 +17,8 @@ export const browserEvaluate = defineTool({
     const { driver } = session;
     // Reading the page first is what learns the passwords to mask.
     await driver.look();
+    // What the function causes is not the last step's doing.
+    driver.tabs.journal.beginStep();
     const running = driver.tabs.current.page.evaluate(
       `(async (given) => typeof given === 'function' ? given() : given)(${source.replace(/;$/, '')}\n)`,
     );

@@ -22,6 +22,8 @@ export function addressLine(session: Session, { url, title }: PageTree): string 
 export function reportPage(session: Session, reply: Reply, done: RecordedAction[], { whole = false } = {}): void {
   const { driver, shown } = session;
   const { tree, tabs } = driver;
+  // Nobody reads the reply to a cancelled call, so its news waits for the next.
+  if (tabs.signal?.aborted) return;
   const events = eventLines(session, done);
   const dialog = tabs.withDialog?.dialog;
   if (dialog) reply.quote([describeDialog(dialog)]);

@@ -1,7 +1,7 @@
 import type { Check } from '../../flow/check.ts';
 import type { Locator } from '../../flow/locator.ts';
 import { type PageNode, TOGGLE_ROLES } from '../../flow/page-node.ts';
-import { type Bindings, fill, matcherOf, type Phrase, pattern, REST, replaceIn } from '../../flow/phrase.ts';
+import { type Bindings, fill, matcherOf, type Phrase, pattern, REST, replaceIn, secretsIn } from '../../flow/phrase.ts';
 import type { Step } from '../../flow/step.ts';
 import { collapse } from '../../flow/text.ts';
 import { HoverError } from '../../project/errors.ts';
@@ -96,11 +96,13 @@ function partsOf(node: PageNode, part: Phrase, bindings: Bindings): Phrase[] {
   const text = fill(part, bindings);
   const before = /^\d/.test(text) ? [pattern('(?<!\\d[.,]?)')] : /^[a-z]/.test(text) ? [pattern('\\b')] : [];
   const after = /\d$/.test(text) ? [pattern('(?![.,]?\\d)')] : [];
-  const bounded = [REST, ...before, ...part, ...after, REST];
-  if (!text || !new RegExp(matcherOf(bounded, bindings)).test(shownText(node) || matchedText(node))) return [];
+  const bounded = (inner: Phrase): Phrase => [REST, ...before, ...inner, ...after, REST];
+  if (!text || !new RegExp(matcherOf(bounded([text]), bindings)).test(shownText(node) || matchedText(node))) return [];
+  // In a pattern, a secret stands for any text.
+  if (secretsIn(part).length > 0) return [part];
   // Cells show apart, and have nothing between them in the source.
   const unspaced = replaceIn([REST, ...part, REST], / /g, () => [pattern('\\s*')]);
-  return [...(before.length + after.length > 0 ? [forSourceOf(node, bounded)] : []), part, unspaced];
+  return [...(before.length + after.length > 0 ? [forSourceOf(node, bounded(part))] : []), part, unspaced];
 }
 
 /** A label or a text stands for its control, and a control that cannot be seen for its label. */

@@ -114,11 +114,9 @@ async function load(session: Session, step: Full): Promise<void> {
   const { current } = driver.tabs;
   if (verb === 'back' && !(await driver.tabs.attend(current.hasEarlierPage())))
     throw new HoverError('There is no earlier page in this tab. Use goto.');
-  await session.act({
-    do: verb,
-    tab: current.index,
-    ...(verb === 'goto' && { value: readAddress(driver, step.value) }),
-  });
+  const value = verb === 'goto' ? readAddress(driver, step.value) : undefined;
+  if (value) await driver.tabs.attend(current.leaveIfHung());
+  await session.act({ do: verb, tab: current.index, ...(value && { value }) });
 }
 
 const PERFORMERS: Record<Verb, (session: Session, step: Full) => Promise<void>> = {

@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Frame } from 'playwright-core';
 import type { PageNode } from '../../flow/page-node.ts';
@@ -99,7 +99,7 @@ export function uploadPath(root: string, written: string): string {
       throw new HoverError(`${written} may hold secrets, so it is never uploaded. Use a sample file instead.`);
   };
   refuse(given);
-  if (!statSync(given, { throwIfNoEntry: false })?.isFile())
+  if (!existsSync(given) || !statSync(given).isFile())
     throw new HoverError(`There is no file ${written} in the project. Give a path from the project's root.`);
   refuse(realpathSync(given));
   return portablePath(root, given);
