@@ -28,7 +28,7 @@ async function runDemo(env = {}) {
   return { code, output };
 }
 
-test('the demo saves a checkout spec that passes, then fails on the seeded total', async () => {
+test('the demo saves a checkout spec that passes, fails on the seeded total, and heals', async () => {
   const { code, output } = await runDemo();
   expect(code, output).toBe(0);
 
@@ -36,7 +36,9 @@ test('the demo saves a checkout spec that passes, then fails on the seeded total
   expect(spec).toContain("'Place order'");
   expect(spec).toMatch(/110\\?\.40/);
   expect(spec, 'the order number differs in every run').not.toMatch(/KC-\d/);
-  expect(afterwards).toMatch(/Green: 2 passed.*Not green: 1 failed/s);
+  expect(afterwards).toMatch(
+    /Green: 2 passed.*Not green: 1 failed.*Not healed: \S+ \[bug\].*Healed \S+ with 1 repair/s,
+  );
   expect(output).not.toContain(accounts.alice.password);
 }, 240_000);
 

@@ -16,18 +16,15 @@ export interface Repair {
 }
 
 export function repairsIn({ root }: Project, visits: Visit[]): Repair[] {
-  const repairs = visits.flatMap(({ chain, call, repaired, inserted, evidence = [], bindings }): Repair[] => {
-    const { file = root, line = 0 } = chain.at(-1)?.site ?? call ?? {};
-    const place = { file: portablePath(root, file), line };
-    const lines = inserted?.flatMap((step) => printStep(step, new Printer(), false));
-    return [
-      ...(lines ? [{ ...place, to: lines, evidence: ['done by the agent'] }] : []),
-      ...(repaired
-        ? [{ ...place, from: locatorText(chain, bindings), to: [locatorText(repaired, bindings)], evidence }]
-        : []),
-    ];
-  });
   // A loop, or a variable that is used twice, comes to one place more than once.
-  const keyOf = ({ file, line, from }: Repair) => `${file}:${line}:${from}`;
-  return repairs.filter((repair, index) => repairs.findIndex((other) => keyOf(other) === keyOf(repair)) === index);
+  const repairs = new Map<string, Repair>();
+  for (const { chain, call, repaired, inserted, evidence = [], bindings } of visits.toReversed()) {
+    const site = chain.at(-1)?.site ?? call;
+    const place = { file: portablePath(root, site?.file ?? root), line: site?.line ?? 0 };
+    const to = inserted?.flatMap((step) => printStep(step, new Printer(), false));
+    const add = (kind: string, repair: Repair) => repairs.set(kind + JSON.stringify(site), repair);
+    if (repaired) add('change', { ...place, from: locatorText(chain, bindings), to: [locatorText(repaired, bindings)], evidence });
+    if (to) add('insertion', { ...place, to, evidence: ['done by the agent'] });
+  }
+  return [...repairs.values()].reverse();
 }

@@ -71,3 +71,18 @@ export async function seeItCatchABug({ shop, attempt }: Stage) {
   if (!RIGHT_TOTAL.test(text)) throw new Error('The spec failed, but not on the total.');
   printSuccess('The spec caught the wrong total.');
 }
+
+export async function seeItHeal({ shop, call, attempt, read }: Stage) {
+  printAct('Heal it', 'A broken shop is refused. A renamed button is repaired, with no model.');
+  const file = `__vibe_tests__/${CHECKOUT}.spec.ts`;
+  const recorded = read(file);
+  shop.seed('wrong-total');
+  const refusal = await attempt('heal_spec', { slug: CHECKOUT });
+  if (!refusal.isError || read(file) !== recorded) throw new Error('The spec was healed over the wrong total.');
+  printSuccess('The wrong total is a bug, so the spec stays as it is.');
+
+  shop.seed('renamed-button');
+  await call('heal_spec', { slug: CHECKOUT });
+  if (!read(file).includes("'Place your order'")) throw new Error('The spec does not use the renamed button.');
+  printSuccess('The spec follows the renamed button, and asserts all that it did.');
+}

@@ -1,8 +1,8 @@
-import { driveCheckout, saveSpec, seeItCatchABug, seeItPass, signInOnce } from './acts.ts';
+import { driveCheckout, saveSpec, seeItCatchABug, seeItHeal, seeItPass, signInOnce } from './acts.ts';
 import { printAct, printFailure } from './print.ts';
 import { withStage } from './stage.ts';
 
-const acts = [signInOnce, driveCheckout, saveSpec, seeItPass, seeItCatchABug];
+const acts = [signInOnce, driveCheckout, saveSpec, seeItPass, seeItCatchABug, seeItHeal];
 
 try {
   await withStage(async (stage) => {

@@ -32,6 +32,7 @@ export type Match =
   { found: Candidate } | { found?: undefined; gone: boolean; reason: string; candidates: Candidate[] };
 
 const ENOUGH = 6;
+const WORTH_A_LOOK = 2;
 const MARGIN = 2;
 const RIVAL_MARGIN = 1.5;
 const OTHER_SCREEN = 3;
@@ -81,7 +82,7 @@ export function missingRow(keys: Wanted[]): Match {
 export function decide(candidates: Candidate[], enough: number): Match {
   const ranked = candidates.toSorted((a, b) => b.score - a.score);
   const [best, next] = ranked.filter(({ objection }) => !objection);
-  const newcomers = ranked.filter(({ isRival, score }) => !isRival && score >= enough / 2);
+  const newcomers = ranked.filter(({ isRival, score }) => !isRival && score >= WORTH_A_LOOK);
   const shown = [...new Set([...newcomers, ...ranked])].slice(0, MOST_SHOWN);
   if (best && best.score >= enough) {
     if (!next || best.score - next.score >= MARGIN) return { found: best };
