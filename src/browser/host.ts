@@ -1,5 +1,6 @@
 import type { Browser, BrowserContext } from 'playwright-core';
 import { findBrowser, sandboxWanted } from '../project/browser-path.ts';
+import { BROWSER_SWITCHES } from '../project/browser-switches.ts';
 import { HoverError, messageOf } from '../project/errors.ts';
 import { readPlaywrightSettings } from '../project/playwright-config.ts';
 import type { Project } from '../project/project.ts';
@@ -63,6 +64,7 @@ async function launch({ chromium }: typeof import('playwright-core'), project: P
     const chromiumSandbox = sandboxWanted(project);
     return await chromium.launch({
       executablePath,
+      args: BROWSER_SWITCHES,
       headless: isHeadless(),
       chromiumSandbox,
       timeout: 30_000,

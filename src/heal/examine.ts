@@ -1,3 +1,4 @@
+import type { Driver } from '../browser/driver.ts';
 import { appErrorsIn } from '../browser/journal.ts';
 import { controlOf, sketchOf } from '../browser/locate/sketch.ts';
 import { type Chain, chainCode, linksOf, mapLeaves } from '../flow/chain.ts';
@@ -35,8 +36,7 @@ export class Examiner {
   }
 
   /** The app's errors so far, but for those that the flow was saved in spite of. */
-  errorsIn({ driver }: Pick<Scene, 'driver'>): string[] {
-    const { run, tabs } = driver;
+  errorsIn({ run, tabs }: Driver): string[] {
     const { requests, errors } = tabs.journal.unreported;
     const own = requests.filter(({ url }) => URL.parse(url)?.hostname === new URL(run.baseURL).hostname);
     return appErrorsIn({ requests: own, errors }, run.baseURL).filter(
@@ -152,7 +152,7 @@ export class Examiner {
     direction: Direction | undefined,
     state: string,
   ): Promise<Refusal | undefined> {
-    const [error] = this.errorsIn(scene);
+    const [error] = this.errorsIn(scene.driver);
     if (error) return { kind: 'bug', reason: `The app failed before this step: ${error}` };
     if (state === 'disabled') return { kind: 'bug', reason: 'The control is there, but it is disabled.' };
     const match = direction?.use

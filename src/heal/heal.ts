@@ -1,21 +1,21 @@
 import { kindOf, labelOf } from '../browser/tree/node-text.ts';
 import { clip } from '../flow/text.ts';
-import { portablePath } from '../project/paths.ts';
-import { locatorText } from '../spec/controls.ts';
+import type { Project } from '../project/project.ts';
 import type { Stage } from '../spec/replay.ts';
 import { cleanerFor } from '../spec/run/presentable.ts';
 import { readSidecar } from '../spec/sidecar.ts';
 import { listSpecs, type SpecFile } from '../spec/spec-files.ts';
 import { refreshSupport } from '../spec/support-file.ts';
 import { groupByTarget, readSidecars } from '../spec/verify.ts';
-import type { Failure, SpecResult, Verdict } from '../verdict/index.ts';
+import type { Verdict } from '../verdict/index.ts';
+import { logEntry } from '../wiki/log.ts';
+import { recordResults } from '../wiki/record.ts';
 import { RunGuide, type Stop } from './guide.ts';
+import { type Judgement, judge } from './judge.ts';
 import { Ledger } from './ledger.ts';
-import { Unpatchable } from './patch/edits.ts';
-import { patchFor, writePatch } from './patch/patch.ts';
+import { writePatch } from './patch/patch.ts';
 import type { Sources } from './patch/sources.ts';
 import { type Repair, repairsIn } from './repairs.ts';
-import { runGuided, runPatched } from './runs.ts';
 import type { Direction } from './visit.ts';
 
 export interface HealOptions {
@@ -34,7 +34,7 @@ export interface Healing {
   /** Of a refusal: those that came before it, which are not written. */
   repairs: Repair[];
   verdict?: Verdict;
-  failure?: Failure & { locator?: string };
+  failure?: Judgement['result']['failure'];
   /** The likeliest elements for the one that was not found, each with what speaks against it. */
   candidates: { element: string; objection?: string }[];
   durationMs: number;
@@ -59,86 +59,50 @@ export function healSpec(stage: Stage, spec: SpecFile, options: HealOptions): Pr
 
 async function heal(stage: Stage, spec: SpecFile, options: HealOptions): Promise<HealRun> {
   const { project, host, signal } = stage;
+  const { askedBy, dryRun, directions = new Map() } = options;
   const started = performance.now();
   host.start(project).catch(() => {});
   const [target, sidecar] = await Promise.all([
     targetOf(stage, spec, options.target),
     readSidecar(project, spec.slug),
-    options.dryRun || refreshSupport(project),
+    dryRun || refreshSupport(project),
   ]);
   const ledger = new Ledger(project, spec.slug, sidecar);
-  const guide = new RunGuide(stage, { target, ledger, directions: options.directions ?? new Map() });
-  const { sources, examiner } = guide;
-  const run = { file: spec.file, target, signal, askedBy: options.askedBy };
-  const clean = cleanerFor(project);
-
-  async function judge(): Promise<Pick<Healing, 'outcome' | 'verdict' | 'failure'> & { proof?: SpecResult }> {
-    const guided = await runGuided(project, run, guide).finally(() => guide.end());
-    const hasChanges = examiner.visits.some(({ repaired, inserted }) => repaired || inserted);
-    const [error] = guide.drivers.flatMap((driver) => examiner.errorsIn({ driver }));
-    if (guided.status !== 'passed' || (error && hasChanges)) return refusalOf(guided, guide.stop, error);
-    try {
-      const patch = await patchFor(project, examiner.visits, sources);
-      const proof = await runPatched(project, run, patch);
-      if (proof.status !== 'passed') {
-        const reason = `It passed while it was watched, and then ${hasChanges ? 'the patched file ' : ''}failed at full speed. ${proof.verdict?.reason}`;
-        return {
-          outcome: 'refused',
-          verdict: { kind: hasChanges ? 'unclear' : 'flaky', reason },
-          failure: proof.failure,
-        };
-      }
-      if (!options.dryRun) await writePatch(project, patch).then(() => ledger.keep(examiner.visits));
-      return { outcome: hasChanges ? 'healed' : 'passes', proof };
-    } catch (problem) {
-      if (!(problem instanceof Unpatchable)) throw problem;
-      const reason = `${problem.message} Make the change below by hand.`;
-      return { outcome: 'refused', verdict: { kind: 'drift', reason }, failure: failureAt(problem) };
-    }
-  }
-
-  function refusalOf(guided: SpecResult, stop: Stop | undefined, error: string | undefined) {
-    const asserts = stop?.visit.purpose.asserts;
-    const ours = !asserts || asserts === 'state' ? stop?.refusal : undefined;
-    const appFailed: Verdict | undefined =
-      error && guided.verdict?.kind !== 'blocked' ? { kind: 'bug', reason: `The app failed: ${error}` } : undefined;
-    const { kind = 'unclear', reason = '' } = appFailed ?? ours ?? guided.verdict ?? {};
-    const failure = stop
-      ? { ...failureAt(stop), step: guided.failure?.step, message: ours ? '' : (guided.failure?.message ?? '') }
-      : guided.failure;
-    return { outcome: 'refused' as const, verdict: { kind, reason }, failure };
-  }
-
-  function failureAt({ visit: { call, chain, bindings } }: Pick<Stop, 'visit'>): Healing['failure'] {
-    const { file = spec.file, line } = chain.at(-1)?.site ?? call ?? {};
-    return {
-      message: '',
-      file: portablePath(project.root, file),
-      line,
-      locator: chain.length > 0 ? locatorText(chain, bindings) : undefined,
-    };
-  }
-
+  const guide = new RunGuide(stage, { target, ledger, directions });
+  const { visits } = guide.examiner;
   let stop: Stop | undefined;
   try {
-    const { proof, verdict, ...judged } = await judge();
-    const healing: Healing = {
-      slug: spec.slug,
-      file: portablePath(project.root, spec.file),
-      ...judged,
-      verdict: verdict && { kind: verdict.kind, reason: clean(verdict.reason) },
-      repairs: repairsIn(project, examiner.visits),
-      candidates: (guide.stop?.refusal?.candidates ?? []).map(({ node, objection }) => ({
-        element: clean(`${kindOf(node)} ${JSON.stringify(clip(labelOf(node), 300))}`),
-        objection,
-      })),
-      durationMs: Math.round(performance.now() - started),
-    };
-    stop = judged.outcome === 'refused' && guide.stop?.scene.tab.isOpen ? guide.stop : undefined;
-    return { healing, stop, sources };
+    const { result, patch } = await judge(project, { file: spec.file, target, signal, askedBy }, guide);
+    const healing = healingOf(project, spec.slug, result, guide, performance.now() - started);
+    if (!dryRun) {
+      if (patch) await writePatch(project, patch).then(() => ledger.keep(visits));
+      await recordResults(project, [result]);
+      const changes = healing.repairs.map(({ from = 'inserted', to }) => `${from} → ${to.join(' ')}`);
+      if (healing.outcome === 'healed') await logEntry(project, 'heal', `${spec.slug}: ${changes.join('; ')}`);
+    }
+    stop = !patch && guide.stop?.scene.tab.isOpen ? guide.stop : undefined;
+    return { healing, stop, sources: guide.sources };
   } finally {
     for (const driver of guide.drivers) if (driver !== stop?.scene.driver) void driver.close();
   }
+}
+
+function healingOf(
+  project: Project,
+  slug: string,
+  result: Judgement['result'],
+  guide: RunGuide,
+  milliseconds: number,
+): Healing {
+  const clean = cleanerFor(project);
+  const { file, status, verdict, failure } = result;
+  const repairs = repairsIn(project, guide.examiner.visits);
+  const candidates = (guide.stop?.refusal?.candidates ?? []).map(({ node, objection }) => ({
+    element: `${kindOf(node)} ${JSON.stringify(clip(clean(labelOf(node)), 100))}`,
+    objection,
+  }));
+  const outcome = status !== 'passed' ? 'refused' : repairs.length > 0 ? 'healed' : 'passes';
+  return { slug, file, outcome, repairs, verdict, failure, candidates, durationMs: Math.round(milliseconds) };
 }
 
 async function targetOf({ project }: Stage, spec: SpecFile, given?: string): Promise<string> {

@@ -23,7 +23,8 @@ export function repairsIn({ root }: Project, visits: Visit[]): Repair[] {
     const place = { file: portablePath(root, site?.file ?? root), line: site?.line ?? 0 };
     const to = inserted?.flatMap((step) => printStep(step, new Printer(), false));
     const add = (kind: string, repair: Repair) => repairs.set(kind + JSON.stringify(site), repair);
-    if (repaired) add('change', { ...place, from: locatorText(chain, bindings), to: [locatorText(repaired, bindings)], evidence });
+    if (repaired)
+      add('change', { ...place, from: locatorText(chain, bindings), to: [locatorText(repaired, bindings)], evidence });
     if (to) add('insertion', { ...place, to, evidence: ['done by the agent'] });
   }
   return [...repairs.values()].reverse();

@@ -9,7 +9,7 @@ import type { Patch } from './patch/patch.ts';
 import { GUIDE_VARIABLE, type Guide, OVERLAY_VARIABLE } from './runner/protocol.ts';
 import { serveGuide } from './runner/socket.ts';
 
-type Run = Omit<Parameters<typeof proveDraft>[1], 'env' | 'preload'>;
+export type Run = Omit<Parameters<typeof proveDraft>[1], 'env' | 'preload'>;
 
 /** Runs a spec in Playwright's runner, with its fixtures and web servers, on our browser and under a guide. */
 export function runGuided(project: Project, run: Run, guide: Guide): Promise<SpecResult> {

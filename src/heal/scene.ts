@@ -48,7 +48,9 @@ export class Scene {
 
   /** One entry for each match. A match that the last look did not see, such as a hidden one, is `undefined`. */
   async find(chain: Chain): Promise<(PageNode | undefined)[]> {
-    return (await idsFound(this.driver, this.locate(chain))).map((id) => this.driver.tree.get(id));
+    const inFrame = /^(contentFrame|frameLocator)$/.test(chain.at(-1)?.name ?? '');
+    const locator = inFrame ? this.locate(chain).locator(':root') : this.locate(chain);
+    return (await idsFound(this.driver, locator)).map((id) => this.driver.tree.get(id));
   }
 
   /**

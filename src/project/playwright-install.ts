@@ -21,6 +21,12 @@ export function findPlaywright(root: string): PlaywrightInstall {
   return own ? { folder: own, borrowed: false } : ourPlaywright();
 }
 
+/** Its major and minor version, or nothing where its files are packed in an archive. */
+export function releaseOf({ folder }: PlaywrightInstall): string | undefined {
+  const [manifest] = existingFiles(folder, ['package.json']);
+  return manifest && require(manifest).version.replace(/\.\d+(-.*)?$/, '');
+}
+
 export function ourPlaywright(): PlaywrightInstall {
   return { folder: dirname(require.resolve(`${PACKAGE}/package.json`)), borrowed: true };
 }

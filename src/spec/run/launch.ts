@@ -5,8 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { JSONReport } from '@playwright/test/reporter';
+import { BROWSER_SWITCHES } from '../../project/browser-switches.ts';
 import { readText } from '../../project/files.ts';
-import { findPlaywright, nodeArgumentsFor, ourPlaywright } from '../../project/playwright-install.ts';
+import { findPlaywright, nodeArgumentsFor, ourPlaywright, releaseOf } from '../../project/playwright-install.ts';
 import type { Project } from '../../project/project.ts';
 import { shippedFile } from '../../project/shipped.ts';
 import { PLAN_VARIABLE, type Progress, type RunPlan } from './plan.ts';
@@ -34,15 +35,22 @@ export interface Launched {
 /** Runs the project's Playwright once under the wrapper config. Whatever it writes is gone when this returns. */
 export async function launchPlaywright(
   project: Project,
-  wishes: Omit<RunPlan, 'outputDir' | 'playwrightFolder'>,
+  wishes: Omit<RunPlan, 'outputDir' | 'playwrightFolder' | 'switches'>,
   { args = [], env, preload = [], withOurPlaywright, signal, onProgress }: LaunchOptions,
 ): Promise<Launched> {
   const projects = findPlaywright(project.root);
+  const isLikeOurs = releaseOf(projects) === releaseOf(ourPlaywright());
   const playwright = withOurPlaywright && ourPlaywright().folder !== projects.folder ? ourPlaywright() : projects;
+  const switches = isLikeOurs ? BROWSER_SWITCHES : [];
   const wrapper = await writeWrapper(project);
   const scratch = await mkdtemp(join(tmpdir(), 'hover-run-'));
   try {
-    const plan: RunPlan = { ...wishes, outputDir: join(scratch, 'output'), playwrightFolder: playwright.folder };
+    const plan: RunPlan = {
+      ...wishes,
+      outputDir: join(scratch, 'output'),
+      playwrightFolder: playwright.folder,
+      switches,
+    };
     await writeFile(join(scratch, 'plan.json'), JSON.stringify(plan));
     const preloads = [...(playwright.borrowed ? [shippedFile('run', 'borrow-playwright.cjs')] : []), ...preload];
     const command = [

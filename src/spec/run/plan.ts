@@ -13,6 +13,8 @@ export interface RunPlan {
   webServers: boolean;
   browser?: { path: string; chosen: boolean };
   sandbox: boolean;
+  /** For Chromium, before the config's own. */
+  switches: string[];
   /** Reporters that a person asked for, besides ours. */
   reporters: string[];
   outputDir: string;

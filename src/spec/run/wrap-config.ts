@@ -119,7 +119,7 @@ function optionsOf(project: PlaywrightProject, plan: RunPlan): PlaywrightProject
     })),
   };
   if (browserOf(project) !== 'chromium') return options;
-  const launch = { ...use.launchOptions };
+  const launch = { ...use.launchOptions, args: [...plan.switches, ...(use.launchOptions?.args ?? [])] };
   launch.chromiumSandbox = plan.sandbox && launch.chromiumSandbox !== false;
   const configChooses = use.channel || launch.channel || launch.executablePath;
   if (plan.browser && (plan.browser.chosen || !configChooses)) launch.executablePath = plan.browser.path;

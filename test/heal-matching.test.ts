@@ -1,0 +1,243 @@
+import { afterAll, describe, expect, test } from 'vitest';
+import { Driver } from '../src/browser/driver.ts';
+import { BrowserHost } from '../src/browser/host.ts';
+import { confirmLocator, idsFound } from '../src/browser/live.ts';
+import { pageMark } from '../src/browser/locate/fingerprint.ts';
+import { pointerTarget } from '../src/browser/steps/aim.ts';
+import { chainOf } from '../src/flow/chain.ts';
+import { code } from '../src/flow/code.ts';
+import { Examiner } from '../src/heal/examine.ts';
+import { Scene } from '../src/heal/scene.ts';
+import { openProject } from '../src/project/project.ts';
+import { controlAt, locatorText } from '../src/spec/controls.ts';
+import { repoRoot } from './helpers/project.ts';
+
+// A whole run for each of these would take minutes, so they ask the healer about one step on a real page.
+const host = new BrowserHost();
+afterAll(() => host.close());
+const opening = openProject(`${repoRoot}/examples`, { exact: true }).then(async (project) => {
+  process.env.HOVER_HEADLESS = '1';
+  const driver = await Driver.open(host, project, 'http://127.0.0.1:1');
+  return new Scene(driver, driver.tabs.current);
+});
+
+/** Each page marks its element with `it`, which the healer does not read. Gives the new locator, or the refusal. */
+async function heal(before, after, { does = 'click', written } = {}) {
+  const scene = await opening;
+  const { driver, tab } = scene;
+  const show = async (html) => {
+    await tab.page.goto(`data:text/html;charset=utf-8,${encodeURIComponent(html)}`);
+    await scene.look();
+    return driver.tree.get((await idsFound(driver, tab.page.locator('[it]')))[0]);
+  };
+  let [chain, control] = [written];
+  if (!written) {
+    const marked = await show(before);
+    const setting = { tree: driver.tree, run: driver.run, hints: [], earlier: [] };
+    const node = does === 'fill' ? marked : pointerTarget({ setting: () => setting }, marked);
+    chain = chainOf((await confirmLocator(driver, node, setting)).locator, driver.run.bindings);
+    [control] = JSON.parse(JSON.stringify(controlAt(chain, node.id, driver.tree, driver.run)));
+  }
+  const wanted = await show(after);
+  // Every data: URL is another page.
+  const visit = {
+    chain,
+    purpose: { does },
+    bindings: driver.run.bindings,
+    control: control && { ...control, page: pageMark(driver.tree, driver.run) },
+  };
+  const refusal = await new Examiner(() => []).action(scene, visit);
+  if (refusal) return { refusal: [refusal.reason, ...(refusal.candidates ?? []).map((it) => it.objection)].join(' ') };
+  const [found] = await scene.find(visit.repaired ?? chain);
+  expect(wanted && found && driver.tree.contains(wanted, found), 'it found another element').toBe(true);
+  return { locator: visit.repaired && locatorText(visit.repaired, driver.run.bindings) };
+}
+
+const button = (caption, deed, more = '') => `<button onclick="${deed}()" ${more}>${caption}</button>`;
+const rows = (names, cell, [outer, row, text] = ['table', 'tr', 'td']) =>
+  `<${outer}>${names.map((name) => `<${row} class="person"><${text}>${name}</${text}><${text}>${cell(name)}</${text}></${row}>`).join('')}</${outer}>`;
+const only = (name) => (who) => button(name, 'edit', who === 'Bo' ? 'it' : '');
+const form = (fields, submit = '<button>Send</button>') => `<h1>Contact</h1><form>${fields}${submit}</form>`;
+const card = (title, key, text, more = '') =>
+  `<div style="cursor: pointer" data-plan="${key}" ${more}><h3>${title}</h3><p>${text}</p></div>`;
+
+describe('with a fingerprint', () => {
+  test.each([
+    [
+      'a new caption on the same handler',
+      button('Archive', 'shelve', 'it') + button('Print', 'print'),
+      button('Print', 'print') + button('Put away', 'shelve', 'it'),
+      "'Put away'",
+    ],
+    [
+      "a form's only submit button",
+      form('<input aria-label="Code">', '<button it>Apply</button>'),
+      form('<input aria-label="Code">', '<button it>Use it</button>'),
+      "'Use it'",
+    ],
+    [
+      'a translation',
+      `<a href="/basket" it>Basket</a> <a href="/help">Help</a>`,
+      `<a href="/basket" it>Warenkorb</a> <a href="/help">Hilfe</a>`,
+      "'Warenkorb'",
+    ],
+    [
+      'a caption that became an icon',
+      button('Search', 'find', 'it'),
+      button('<svg width="9" height="9"></svg>', 'find', 'it id="search"'),
+      '#search',
+    ],
+    [
+      'rows that became a list',
+      rows(['Ada', 'Bo'], only('Edit')),
+      rows(['Bo', 'Ada'], only('Edit'), ['ul', 'li', 'span']),
+      "getByRole('listitem').filter({ has: page.getByText('Bo'",
+    ],
+    [
+      'a twin that was added',
+      `<h2>Profile</h2>${button('Save', 'profile', 'it')}`,
+      `<section><h2>Theme</h2>${button('Save', 'theme')}</section><section><h2>Profile</h2>${button('Save', 'profile', 'it')}</section>`,
+      'Profile',
+    ],
+    [
+      'a reworded card',
+      card('Starter plan', 'starter', 'One seat', 'it') + card('Team plan', 'team', 'Ten seats'),
+      card('Team plan', 'team', 'Ten seats') + card('Solo plan', 'starter', 'One seat', 'it'),
+      "'Solo plan'",
+    ],
+  ])('repairs %s', async (_, before, after, part) => {
+    expect(await heal(before, after)).toEqual({ locator: expect.stringContaining(part) });
+  });
+
+  test.each([
+    [
+      'a new label',
+      '<label>Phone <input name="tel" it></label>',
+      '<label>How to reach you <input name="tel" it></label>',
+      "'How to reach you'",
+    ],
+    [
+      'a label that became a placeholder',
+      '<label>Town <input it></label>',
+      '<input placeholder="Your town" it>',
+      "'Your town'",
+    ],
+  ])('repairs a field with %s', async (_, before, after, part) => {
+    const other = '<label>Name <input></label>';
+    expect(await heal(form(other + before), form(other + after), { does: 'fill' })).toEqual({
+      locator: expect.stringContaining(part),
+    });
+  });
+
+  test.each([
+    [
+      'the opposite state',
+      button('Follow', 'toggle', 'id="follow" it'),
+      button('Unfollow', 'toggle', 'id="follow"'),
+      'does something else',
+    ],
+    [
+      'a harmful caption on the same handler',
+      button('Save', 'run', 'it'),
+      button('Delete', 'run'),
+      'does something else',
+    ],
+    [
+      'a lookalike with its own handler',
+      button('Export', 'stock', 'it'),
+      button('Export sales', 'sales'),
+      'handler code changed',
+    ],
+    [
+      'a stranger in the same place',
+      '<p>Pick</p><button it>Archive</button>',
+      '<p>Pick</p><button>Star</button>',
+      'nothing but its place',
+    ],
+    [
+      'another deed of a submit button',
+      form('', '<button it>Publish</button>'),
+      form('', '<button>Save draft</button>'),
+      'nothing but its place',
+    ],
+    ['a broken caption', button('Pay', 'pay', 'it'), button('Pay undefined', 'pay'), 'looks broken'],
+    ['an untranslated key', button('Pay', 'pay', 'it'), button('checkout.pay', 'pay'), 'looks broken'],
+    [
+      'the same caption in another form',
+      `<form aria-label="Billing"><button it>Save</button></form><form aria-label="Profile"><button>Save</button></form>`,
+      `<form aria-label="Billing"></form><form aria-label="Profile"><button>Save</button></form>`,
+      '',
+    ],
+    ['the last row left', rows(['Ada', 'Bo'], only('Edit')), `<p>Bo</p>${rows(['Ada'], only('Edit'))}`, 'picks a row'],
+    [
+      "a row's new title",
+      rows(['Ada', 'Bo'], () => '').replace('Bo', '<a href="/2" it>Bo</a>'),
+      rows(['Ada', 'Bo'], () => '').replace('Bo', '<a href="/2">Bob</a>'),
+      'expected value',
+    ],
+    ['a control that is disabled', button('Pay', 'pay', 'it'), button('Pay now', 'pay', 'disabled'), 'disabled'],
+    [
+      'a control behind a dialog',
+      button('Pay', 'pay', 'it'),
+      `<div aria-hidden="true">${button('Pay', 'pay')}</div><div role="dialog">Cookies</div>`,
+      'behind a dialog',
+    ],
+    [
+      'two equal successors',
+      button('Pay', 'pay', 'it'),
+      button('Pay now', 'pay') + button('Pay here', 'pay'),
+      'about as likely',
+    ],
+  ])('refuses %s', async (_, before, after, part) => {
+    expect(await heal(before, after)).toEqual({ refusal: expect.stringContaining(part) });
+  });
+
+  test('refuses another field in the same place', async () => {
+    const page = (label) => form(`<label>Name <input></label><label>${label} <input it></label>`);
+    expect(await heal(page('Company name'), page('Display name'), { does: 'fill' })).toHaveProperty('refusal');
+  });
+});
+
+describe('with only a locator', () => {
+  const link = (name, ...args) => ({ name, args });
+  const role = (kind, name) =>
+    link(
+      'getByRole',
+      code.value(kind),
+      ...code.options(name ? { name: code.value(name), exact: code.value(true) } : {}),
+    );
+
+  test.each([
+    ['another spelling', [role('button', 'Sign in')], '<button it>Log in</button><button>Sign up</button>', "'Log in'"],
+    [
+      'the old name in the code',
+      [role('link', 'Export stock')],
+      '<a href="/stock" it>Export the list</a><a href="/sales">Export sales</a>',
+      "'Export the list'",
+    ],
+    [
+      'a renamed id',
+      [link('locator', code.value('form #submit-order'))],
+      '<button id="orderSubmit" it>Go</button>',
+      "'Go'",
+    ],
+    [
+      'a renamed dialog',
+      [role('dialog', 'Edit member'), role('button', 'Save')],
+      '<button>Save</button><div role="dialog" aria-label="Edit this member"><button it>Save</button></div>',
+      "'Edit this member'",
+    ],
+  ])('repairs %s', async (_, written, after, part) => {
+    expect(await heal('', after, { written })).toEqual({ locator: expect.stringContaining(part) });
+  });
+
+  test.each([
+    ['a longer name that may always have been there', [role('button', 'Publish')], button('Publish later', 'publish')],
+    ['a harmful longer name', [role('button', 'Delete')], button('Delete account', 'remove', 'class="delete"')],
+    ['a synonym', [role('button', 'Remove')], '<button>Delete</button>'],
+    ['a link in the header', [role('button', 'Check out')], '<header><a href="/out">Check out</a></header>'],
+    ['a dialog that did not open', [role('dialog'), role('button', 'Delete')], '<button>Delete</button>'],
+  ])('refuses %s', async (_, written, after) => {
+    expect(await heal('', after, { written })).toHaveProperty('refusal');
+  });
+});
