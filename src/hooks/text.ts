@@ -1,13 +1,11 @@
 import { oneLine } from '../wiki/names.ts';
 
+export { counted } from '../wiki/names.ts';
+
 /** Text from a file or a page, kept to one line so that it cannot pass for words of ours. */
 export function brief(text: string, most = 160): string {
   const line = oneLine(text);
   return (line.length > most ? `${line.slice(0, most)}…` : line).toWellFormed();
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** A bullet for each of the first items, and a count of the rest. */

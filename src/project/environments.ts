@@ -55,5 +55,5 @@ export function toEnvironment(entry: unknown, where: string): Environment {
 }
 
 function textOf(value: unknown): string | undefined {
-  return typeof value === 'string' ? value : undefined;
+  return (typeof value === 'string' && value.trim()) || undefined;
 }

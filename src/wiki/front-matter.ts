@@ -27,7 +27,7 @@ export function readFrontMatter(text: string): FrontMatter {
   const head = rows.slice(0, close + 1).join('');
   const { fields, problems } = fieldsIn(head);
   if (hasOpening && close < 0) problems.push({ row: open + 1, reason: 'This "---" has no second one to end it.' });
-  const body = text.slice(head.length).replace(/\r\n?/g, '\n').trim();
+  const body = text.slice(head.length).replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ').trim();
   return { head, fields: new Map(fields.map(({ key, text }) => [key, unquoted(text)])), body, problems };
 }
 

@@ -48,7 +48,7 @@ export function lint(lines: LineOverview[], specs: SpecOverview[]): Finding[] {
   for (const spec of specs) {
     // These test an API or a control, not one of the business's flows.
     if (mapped.has(spec) || /\.(?:api-test|security)\.spec\.tsx?$/.test(spec.file)) continue;
-    if (spec.state === 'skipped') findings.push(skipped(spec, 'It'));
+    if (spec.state === 'skipped') findings.push(skipped(spec));
     findings.push({
       kind: 'orphan-spec',
       severity: 'info',
@@ -68,7 +68,7 @@ function* findingsOn(line: LineOverview, twin: number | undefined): Generator<Fi
       severity: 'error',
       spec,
       message: `${name} points at ${spec}, which does not exist.`,
-      fix: 'Restore the spec, record the flow again, or take the spec and the tick off the line.',
+      fix: 'Put it back in the specs folder, record the flow again, or take the spec and the tick off the line.',
     };
   for (const spec of line.specs) {
     if (spec.state === 'skipped') yield skipped(spec, name);
@@ -115,13 +115,12 @@ function* findingsOnTick(line: LineOverview, name: string): Generator<Finding> {
   }
 }
 
-function skipped(spec: SpecOverview, line: string): Finding {
+function skipped(spec: SpecOverview, line?: string): Finding {
   return {
     kind: 'skipped-spec',
     severity: 'warn',
     spec: fileName(spec),
-    message:
-      `${fileName(spec)} is skipped${line === 'It' ? '' : `, so ${line} is not covered`}. ${spec.reason ?? ''}`.trim(),
+    message: `${fileName(spec)} is skipped${line ? `, so ${line} is not covered` : ''}. ${spec.reason ?? ''}`.trim(),
     fix: `Make it run again, then \`hover verify ${spec.slug}\`.`,
   };
 }

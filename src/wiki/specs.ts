@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { portablePath } from '../project/paths.ts';
-import { SPECS_FOLDER } from '../project/root.ts';
+import { existingFiles, portablePath } from '../project/paths.ts';
+import { PLAYWRIGHT_CONFIG_FILES, SPECS_FOLDER } from '../project/root.ts';
 import { type FoundSpec, SUPPORT_FILE, specsIn } from '../project/spec-names.ts';
 import { noting, RESULTS_FILE, type Unreadable } from './read.ts';
 import { readReports } from './reports.ts';
@@ -34,7 +34,8 @@ export class SpecIndex {
   constructor(root: string, specsDir: string | undefined, unreadable: Unreadable[]) {
     this.#root = root;
     const results = noting(unreadable, RESULTS_FILE, () => readResults(root));
-    this.folder = specsDir ? portablePath(root, specsDir) : findSpecsFolder(root, results?.specsDir);
+    this.folder =
+      specsDir && existsSync(specsDir) ? portablePath(root, specsDir) : findSpecsFolder(root, results?.specsDir);
     for (const found of specsIn(`${root}/${this.folder}`)) this.#add(found, results?.specs);
 
     // Once every spec has a result of ours, only a report that came after those can add anything.
@@ -133,11 +134,14 @@ export function sourceToKeep(file: string): LastRun['source'] {
 /** The Playwright config decides, but loading it takes a second. The last run remembers; failing that, we look. */
 function findSpecsFolder(root: string, remembered: unknown): string {
   if (typeof remembered === 'string' && existsSync(`${root}/${remembered}`)) return remembered;
+  if (existsSync(`${root}/${SPECS_FOLDER}`) || existingFiles(root, PLAYWRIGHT_CONFIG_FILES).length === 0)
+    return SPECS_FOLDER;
   const queue = [''];
   for (const folder of queue) {
-    if (existsSync(`${root}/${folder}${SPECS_FOLDER}`)) return folder + SPECS_FOLDER;
     const isOtherProject = folder !== '' && existsSync(`${root}/${folder}.hover`);
-    if (isOtherProject || folder.split('/').length > SEARCH_DEPTH || queue.length > MOST_FOLDERS_SEARCHED) continue;
+    if (isOtherProject) continue;
+    if (existsSync(`${root}/${folder}${SPECS_FOLDER}`)) return folder + SPECS_FOLDER;
+    if (folder.split('/').length > SEARCH_DEPTH || queue.length > MOST_FOLDERS_SEARCHED) continue;
     queue.push(...foldersIn(`${root}/${folder}`).map((name) => `${folder}${name}/`));
   }
   return SPECS_FOLDER;
