@@ -3,6 +3,9 @@ import { defineConfig } from 'tsdown';
 /** What `hover-hook` loads only on demand. It is built with the rest, and stays out of that bin's small bundle. */
 const hookExtras = { 'hook-setup': 'src/cli/hook-setup.ts', 'hook-gates': 'src/hooks/gates/index.ts' };
 
+/** The libraries that are built into `dist`, and the file of each that has to go with it. */
+const bundledLicences = { ivya: 'LICENCE', birpc: 'LICENSE', zod: 'LICENSE', 'zod-to-json-schema': 'LICENSE' };
+
 export default defineConfig([
   {
     entry: {
@@ -20,7 +23,13 @@ export default defineConfig([
     fixedExtension: false,
     dts: true,
     // Generated support files are assembled from these sources, so they ship as text.
-    copy: ['src/support'],
+    copy: [
+      'src/support',
+      ...Object.entries(bundledLicences).map(([name, file]) => ({
+        from: `node_modules/${name}/${file}`,
+        to: `dist/licences/${name}`,
+      })),
+    ],
   },
   {
     // One CommonJS file, because starting Node's ES module loader takes longer than a hook's own work.

@@ -4,8 +4,8 @@ import { controlOf, sketchOf } from '../browser/locate/sketch.ts';
 import { type Chain, chainCode, linksOf, mapLeaves } from '../flow/chain.ts';
 import { code } from '../flow/code.ts';
 import type { PageNode } from '../flow/page-node.ts';
-import { controlAt, errorMark, locatorText } from '../spec/controls.ts';
-import type { Verdict } from '../verdict/index.ts';
+import { controlAt, locatorText } from '../spec/controls.ts';
+import { errorMark, type Verdict } from '../verdict/index.ts';
 import { matchLocator } from './match/guess.ts';
 import { type Candidate, type Match, matchFingerprint, type Search, wasRival } from './match/match.ts';
 import { read, spelled } from './match/reading.ts';
@@ -40,7 +40,7 @@ export class Examiner {
     const { requests, errors } = tabs.journal.unreported;
     const own = requests.filter(({ url }) => URL.parse(url)?.hostname === new URL(run.baseURL).hostname);
     return appErrorsIn({ requests: own, errors }, run.baseURL).filter(
-      (error) => !this.#knownErrors().includes(errorMark(error, run)),
+      (error) => !this.#knownErrors().includes(errorMark(error)),
     );
   }
 

@@ -1,5 +1,5 @@
 import { type Fingerprint, fingerprintOf } from '../browser/locate/fingerprint.ts';
-import { controlOf, isControl, steadyText } from '../browser/locate/sketch.ts';
+import { controlOf, isControl } from '../browser/locate/sketch.ts';
 import { isAction } from '../browser/recording.ts';
 import type { PageTree } from '../browser/tree/page-tree.ts';
 import { query, type Run } from '../browser/tree/query.ts';
@@ -81,9 +81,4 @@ export function controlsOf(script: ScriptStep[], { steps, run }: Flow): Control[
       return [...used, ...asserted(checks)];
     }),
   );
-}
-
-/** What stays the same when an error of the app happens again. */
-export function errorMark(error: string, run: Run): string {
-  return steadyText(error.replace(/\?\S*/, ''), run).replace(/\d+/g, '#');
 }

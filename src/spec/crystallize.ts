@@ -8,9 +8,10 @@ import { portablePath } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
 import { accountVariable, maskerFor, readSecrets, storeSecret } from '../project/secrets.ts';
 import { mayReplay, resolveTarget } from '../project/target.ts';
+import { errorMark } from '../verdict/index.ts';
 import { criteriaFor, type Placement, placeSpec } from '../wiki/place-spec.ts';
 import { compose, composeUnreplayed, type Flow } from './compose.ts';
-import { controlsOf, errorMark } from './controls.ts';
+import { controlsOf } from './controls.ts';
 import { Evidence } from './infer/evidence.ts';
 import { arrivalOf, withCriteria } from './on-map.ts';
 import { printSpec } from './print/spec.ts';
@@ -115,7 +116,7 @@ export async function crystallize(
     : failure?.what;
   const origin = (await resolveTarget(project)).source === 'default' ? new URL(flow.run.baseURL).origin : undefined;
   const knownErrors = [
-    ...new Set(errorsOf(flow).flatMap(({ errors }) => errors.map((error) => errorMark(error, flow.run)))),
+    ...new Set(errorsOf(flow).flatMap(({ errors }) => errors.map((error) => errorMark(mask(error))))),
   ];
   const file = await saveDraft(
     project,

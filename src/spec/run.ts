@@ -20,6 +20,8 @@ export interface RunOptions extends LaunchOptions {
   target: string;
   mode: RunPlan['mode'];
   askedBy: 'person' | 'agent';
+  /** The marks of errors that the app had already when specs were saved. */
+  knownErrors?: string[];
 }
 
 /** All text in it is masked. */
@@ -122,22 +124,29 @@ async function runUnmasked(project: Project, options: RunOptions, clean: Clean):
       options.specs.map(({ file }) => file),
       launch,
       args,
+      options.knownErrors,
     );
   return webServers ? withWebServers(project, [target, ...settings.webServerUrls], signal, run) : run();
 }
 
 type Launch = (files: string[], how?: { list?: boolean }) => Promise<{ report: JSONReport; output: string }>;
 
-async function runFiles(project: Project, files: string[], launch: Launch, args: Arguments): Promise<RawRun> {
+async function runFiles(
+  project: Project,
+  files: string[],
+  launch: Launch,
+  args: Arguments,
+  knownErrors?: string[],
+): Promise<RawRun> {
   const { report, output } = await launch(files);
   const broken = unloadable(report, files);
   if (broken.size > 0) {
     const rest = files.filter((file) => !broken.has(file));
-    const others = rest.length > 0 ? await runFiles(project, rest, launch, args) : undefined;
+    const others = rest.length > 0 ? await runFiles(project, rest, launch, args, knownErrors) : undefined;
     return { ...others, emptyShard: false, outcomes: new Map([...broken, ...(others?.outcomes ?? [])]) };
   }
 
-  const outcomes = outcomesIn(report);
+  const outcomes = outcomesIn(report, knownErrors);
   const asked = new Set(files);
   const outside = [
     ...errorsIn(report)

@@ -67,11 +67,12 @@ export async function verifySpecs(project: Project, options: VerifyOptions): Pro
   if (specs.length > 0) await refreshSupport(project);
 
   const runs: Run[] = [];
+  const knownErrors = [...sidecars.values()].flatMap((sidecar) => sidecar?.knownErrors ?? []);
   const onProgress = counting(project, options.onProgress);
   for (const [target, group] of groups) {
     const { askedBy, signal, playwrightArgs: args } = options;
     const mode = askedBy === 'agent' ? 'chromium' : 'all';
-    const run = await runSpecs(project, { specs: group, target, mode, askedBy, args, signal, onProgress });
+    const run = await runSpecs(project, { specs: group, target, mode, askedBy, args, signal, onProgress, knownErrors });
     if (run.output) options.onOutput?.(run.output);
     runs.push(run);
   }

@@ -20,6 +20,8 @@ export const verifySpecs = defineTool({
     const [summary = '', ...details] = verify.describeVerification(verification).split('\n');
     reply.say(summary);
     reply.quote(details);
+    if (verification.results.some(({ verdict }) => verdict?.kind === 'drift'))
+      reply.say('For drift, call heal_spec with the slug.');
     if (!verification.green) reply.fail();
   },
 });

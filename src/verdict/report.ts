@@ -52,6 +52,16 @@ export function toFailure(error: { message?: string; value?: string; location?: 
   return { message: message.trim(), file: error.location?.file, line: error.location?.line };
 }
 
+/** What stays the same when an error of the app happens again. */
+export function errorMark(error: string): string {
+  const [line = ''] = error.split('\n');
+  return line
+    .replace(/\?\S*| answered(?= \d+$)/g, '')
+    .replace(/\w*\d\w*/g, '#')
+    .slice(0, 120)
+    .toWellFormed();
+}
+
 export function appErrorsOf(test: JSONReportTest, attempt: JSONReportTestResult): string[] {
   // Playwright 1.49 keeps annotations on the test only.
   const annotations = attempt.annotations ?? test.annotations;

@@ -16,7 +16,7 @@ export interface SpecResult {
 export type Outcome = Omit<SpecResult, 'slug' | 'file'>;
 
 /** What became of one spec file, from its tests in a Playwright JSON report. */
-export function outcomeOf(tests: ReportedTest[]): Outcome {
+export function outcomeOf(tests: ReportedTest[], knownErrors?: string[]): Outcome {
   const attempts = tests.flatMap((test) => test.results);
   const durationMs = Math.round(attempts.reduce((sum, { duration }) => sum + Math.max(duration, 0), 0));
   const notGreen = (status: Outcome['status'], reason: string): Outcome => ({
@@ -26,7 +26,7 @@ export function outcomeOf(tests: ReportedTest[]): Outcome {
   });
   if (tests.length === 0) return notGreen('empty', "The file has no test, or the config's grep leaves them all out.");
 
-  const judged = verdictOf(tests);
+  const judged = verdictOf(tests, knownErrors);
   const attempt = judged && lastFailedAttempt(judged.test);
   if (judged && attempt) {
     const status = judged.verdict.kind === 'flaky' ? 'flaky' : 'failed';

@@ -1,4 +1,4 @@
-import { appErrorsOf, failureOf, lastFailedAttempt, type ReportedTest } from './report.ts';
+import { appErrorsOf, errorMark, failureOf, lastFailedAttempt, type ReportedTest } from './report.ts';
 
 export interface Verdict {
   kind: 'drift' | 'bug' | 'flaky' | 'blocked' | 'unclear';
@@ -30,15 +30,21 @@ const OBSTACLES: [RegExp, string | undefined][] = [
 /** Worst first: a file whose tests fail in several ways gets the verdict that healing must not paper over. */
 const PRECEDENCE: Verdict['kind'][] = ['bug', 'blocked', 'unclear', 'drift', 'flaky'];
 
-/** Why a spec's tests, as a Playwright JSON report holds them, failed, and the test that shows it. */
-export function verdictOf(tests: ReportedTest[]): { verdict: Verdict; test: ReportedTest } | undefined {
+/** Why a spec's tests, as a Playwright JSON report holds them, failed, and the test that shows it. `knownErrors` are no evidence. */
+export function verdictOf(
+  tests: ReportedTest[],
+  knownErrors: string[] = [],
+): { verdict: Verdict; test: ReportedTest } | undefined {
   const judged = tests.flatMap((test) => {
     const attempt = lastFailedAttempt(test);
     if (!attempt || test.expectedStatus !== 'passed') return [];
     const repeats = tests.filter(({ id }) => id === test.id);
     const verdict: Verdict = repeats.some(({ results }) => results.some(({ status }) => status === 'passed'))
       ? { kind: 'flaky', reason: 'The same test both failed and passed.' }
-      : verdictOfError(failureOf(attempt).message, appErrorsOf(test, attempt));
+      : verdictOfError(
+          failureOf(attempt).message,
+          appErrorsOf(test, attempt).filter((error) => !knownErrors.includes(errorMark(error))),
+        );
     return { verdict, test };
   });
   return judged.sort((a, b) => PRECEDENCE.indexOf(a.verdict.kind) - PRECEDENCE.indexOf(b.verdict.kind))[0];

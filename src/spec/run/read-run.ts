@@ -4,8 +4,8 @@ import type { JSONReport, TestError } from '@playwright/test/reporter';
 import { type Failure, type Outcome, outcomeOf, testsByFile, toFailure, verdictOfError } from '../../verdict/index.ts';
 
 /** The outcome of each file in a report, by its path on this platform. */
-export function outcomesIn(report: JSONReport): Map<string, Outcome> {
-  return new Map([...testsByFile(report)].map(([file, tests]) => [resolve(file), outcomeOf(tests)]));
+export function outcomesIn(report: JSONReport, knownErrors?: string[]): Map<string, Outcome> {
+  return new Map([...testsByFile(report)].map(([file, tests]) => [resolve(file), outcomeOf(tests, knownErrors)]));
 }
 
 /** The errors outside any test. "No tests found" is not one: each spec gets a status of its own for that. */
