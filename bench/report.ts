@@ -15,7 +15,7 @@ export interface Outcome {
 
 const whole = (value: number) => Math.round(value).toLocaleString('en-US');
 
-function median(values: number[]) {
+export function median(values: number[]) {
   const sorted = values.toSorted((a, b) => a - b);
   const middle = sorted.slice(Math.ceil(sorted.length / 2) - 1, Math.floor(sorted.length / 2) + 1);
   return middle.reduce((sum, value) => sum + value, 0) / middle.length;

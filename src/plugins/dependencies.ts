@@ -1,7 +1,7 @@
-import { cpSync, existsSync, readFileSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { HoverError, messageOf } from '../project/errors.ts';
-import { installedFolder, isInside } from '../project/paths.ts';
+import { foldersUpFrom, installedFolder, isInside } from '../project/paths.ts';
 import { shippedFile } from '../project/shipped.ts';
 
 export const SDK_NAMES = ['@weavetab/sdk', 'hoverweave'];
@@ -62,20 +62,25 @@ export function unlinkSdk(folder: string): void {
   }
 }
 
-/** A plugin's own code: its folder, and each package that it depends on, wherever that was hoisted or linked to. */
+/** A plugin's own code: its folder, the `node_modules` that Node searches from it, and where linked packages lead. */
 export function codeFolders(plugin: string): string[] {
-  const folders = new Set([plugin]);
+  const folders = new Set<string>();
   const visited = new Set<string>();
   const allow = (folder: string) => [...folders].some((known) => isInside(known, folder)) || folders.add(folder);
   const visit = (folder: string, names: string[]) => {
     visited.add(folder);
+    for (const modules of foldersUpFrom(folder)
+      .map((above) => join(above, 'node_modules'))
+      .reverse())
+      for (const path of existsSync(modules) ? [modules, realpathSync(modules)] : []) allow(path);
+    allow(folder);
     for (const found of names.flatMap((name) => installedFolder(folder, name) ?? [])) {
       const real = realpathSync(found);
-      allow(found);
-      allow(real);
-      if (!visited.has(real)) visit(real, namesIn(real));
+      if (real !== found && !visited.has(real)) visit(real, namesIn(real));
     }
   };
-  visit(plugin, [...SDK_NAMES, ...namesIn(plugin, { dev: true })]);
+  allow(plugin);
+  const own = join(plugin, 'node_modules');
+  visit(plugin, [...SDK_NAMES, ...namesIn(plugin, { dev: true }), ...(existsSync(own) ? readdirSync(own) : [])]);
   return [...folders];
 }

@@ -84,7 +84,13 @@ export function merge(base: Catalog, records: PluginRecord[]): { catalog: Catalo
 
 function serve(plugin: ToolPlugin, tool: Offer['tools'][number]): ServedTool {
   const { name, inputSchema, requiresSession } = tool;
-  const ownsSession = isRecord(inputSchema.properties) && 'session' in inputSchema.properties;
+  const fields = isRecord(inputSchema.properties) ? inputSchema.properties : {};
+  const ownsSession = 'session' in fields;
+  // Some models send null for each argument that they do not use.
+  const takesNull = (key: string) => {
+    const field = fields[key];
+    return !isRecord(field) || typeof field.type !== 'string' || field.type === 'null' || field.nullable === true;
+  };
   const own = (args: Record<string, unknown>) => {
     const { session, ...rest } = args;
     return ownsSession ? args : rest;
@@ -97,8 +103,9 @@ function serve(plugin: ToolPlugin, tool: Offer['tools'][number]): ServedTool {
     usesBrowser: requiresSession,
     schema: () => inputSchema,
     async validate(given) {
-      const args = given ?? {};
-      if (!isRecord(args)) throw badArguments(['They must be an object']);
+      const args = Object.fromEntries(
+        Object.entries(given ?? {}).filter(([key, value]) => value !== null || takesNull(key)),
+      );
       if (tool.checksArgs) return args;
       try {
         checker ??= fromJsonSchema(inputSchema);

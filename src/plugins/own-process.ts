@@ -51,7 +51,8 @@ export function inOwnProcess(manifest: Manifest, confinement: Confinement): Line
     post: (message) => void child.send(message, () => {}),
     on(listener) {
       child.on('message', (message) => {
-        if (isRecord(message) && 'crashed' in message) reason ??= `It crashed: ${message.crashed}`;
+        if (isRecord(message) && 'crashed' in message)
+          reason ??= `It crashed: ${String(message.crashed).replace(/\.?$/, '.')}`;
         else listener(message);
       });
     },

@@ -76,9 +76,7 @@ export class ToolPlugin {
     this.#launch = launch;
     this.#around = around;
     this.#storage = new Storage(around.home.dataFolder(this.name));
-    // Until it is known to have no filter, it is taken to have one, so that a filter that cannot load blocks.
-    const mayFilter = this.grants.has('hooks.onBeforeAction');
-    this.#take(launch.knownOffer ?? { ...NOTHING, hooks: mayFilter ? ['onBeforeAction'] : [] });
+    this.#take(launch.knownOffer ?? NOTHING);
   }
 
   /** Whether its permissions let it have a say in calls to other tools than its own. */
@@ -140,6 +138,9 @@ export class ToolPlugin {
     this.#starting ??= this.#load().catch((error) => {
       this.#starting = undefined;
       this.fault = `It could not be loaded. ${messageOf(error)}`;
+      // What it would have registered is unknown, so one that may filter is taken to, and blocks.
+      if (this.grants.has('hooks.onBeforeAction'))
+        this.offer = { ...this.offer, hooks: [...new Set([...this.offer.hooks, 'onBeforeAction' as const])] };
       const pause = Math.min((2 ** this.#failures++ - 1) * 1000, LONGEST_BACKOFF);
       if (!this.#isStopped) this.#log(this.fault);
       this.#retryAt = performance.now() + pause;
@@ -153,7 +154,10 @@ export class ToolPlugin {
     const line = await this.#launch.open();
     this.#abandonStart = () => line.end('It was unloaded.');
     if (this.#isStopped) this.#abandonStart();
-    const services = new Services(this.grants, (event) => connection.guest.event.asEvent(event).catch(() => {}));
+    // Asked rather than told, so that a plugin which spins while it holds the page's requests is noticed.
+    const services = new Services(this.grants, (event) =>
+      connection.ask(connection.guest.event(event), { milliseconds: LOAD_PATIENCE }).catch(() => {}),
+    );
     const connection: Connection = new Connection(line, {
       ...services.api(this.#storage),
       log: ({ text }) => this.#log(String(text)),

@@ -28,8 +28,8 @@ export const STYLE = `
 .owner { font-size: 11px; line-height: 15px; color: #9aa4b2; }
 .thought .owner { color: #166534; }
 .panel {
-  width: fit-content; max-width: 100%; min-width: 180px; border-radius: 14px; background: #14171d;
-  box-shadow: 0 0 0 1px #ffffff2b, 0 10px 30px -8px #000a;
+  width: fit-content; max-width: 100%; min-width: 180px; border-radius: 14px; background: #1b2029;
+  box-shadow: 0 0 0 1px #ffffff3d, 0 10px 30px -8px #000a;
 }
 .panel:empty { display: none; }
 .row { display: flex; align-items: center; gap: 10px; padding: 8px 14px; }
