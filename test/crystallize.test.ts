@@ -261,6 +261,17 @@ test('a sign-in is saved once, keeps its password out of every file, and works o
   );
 });
 
+test('a password that is an ordinary word does not keep the words of the page out of the spec', async () => {
+  const own = await startRecorder();
+  await own.open(
+    `<input type="password" aria-label="Code"><button onclick="say('Wrong user or password.')">Send password now</button>`,
+  );
+  await own.act(fill('label "Code"', 'password'), click('button'));
+  const { spec } = await own.save('Refuse a sign-in');
+  expect(spec).toMatch(/Send \\S\+ now.*Wrong user or \\S\+/s);
+  expect(spec).not.toContain('password');
+});
+
 test('an app that is not on this machine is not replayed, and its spec is unproven', async () => {
   // The browser reaches our loopback site under another name, by using it as its proxy.
   const own = await startRecorder({

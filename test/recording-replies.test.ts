@@ -67,6 +67,11 @@ describe('what a step reports', () => {
     expect(await app.refused(click('button "Borrow"'))).toMatch(/It is covered.*dialog "Survey"/s);
   });
 
+  test('a control that takes no pointer events is not called covered', async () => {
+    await app.open('<button style="pointer-events:none">Borrow</button>');
+    expect(await app.refused(click('button'))).toContain('takes no pointer events');
+  });
+
   test('a cover that goes by itself is waited for', async () => {
     await app.open(`<button onclick="say('Borrowed')">Borrow</button><div id="veil" style="position:fixed;inset:0">Loading</div>
       <script>setTimeout(() => veil.remove(), 1800)</script>`);
@@ -247,6 +252,7 @@ describe('safety', () => {
   test('evaluate takes a function or an expression, and is never recorded', async () => {
     await app.open('<h1>Desk</h1>');
     expect(await app.evaluate('async function () { return { n: await 1 } };')).toEqual({ n: 1 });
+    expect(await app.evaluate('document.querySelectorAll("h1")')).toEqual(['<h1>Desk</h1>']);
     expect(await app.evaluate('$("h1").textContent // the title')).toBe('Desk');
     expect(
       await app.ok('browser_evaluate', { function: '() => { const a = { n: 1n }; a.a = a; return a }' }),

@@ -74,6 +74,15 @@ describe('target forms', () => {
   });
 });
 
+test('a page is read in spite of fields named like members of their form, a patched Array and a frame without scripts', async () => {
+  const page = await app.open(`<script>Array.prototype.toJSON = () => 'patched'</script>
+    <form onsubmit="say('did book'); return false">${['children', 'matches', 'title', 'id'].map((name) => `<input name="${name}">`).join('')}<button>Book</button></form>
+    <iframe sandbox srcdoc="<p>Your ticket</p><details><summary>Terms</summary>did read</details>"></iframe>`);
+  expect(page).toContain('Your ticket');
+  expect(await did(click('button "Book"'))).toBe('book');
+  expect(await did(click('text "Terms"'))).toBe('read');
+});
+
 describe('in', () => {
   test('a row with exactly the text wins over rows that contain it', async () => {
     await app.open(`<table>${times(40, (n) => `<tr><td>Flight ${41 - n}<td>${button('Hold', 41 - n)}`)}</table>`);

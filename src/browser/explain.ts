@@ -9,6 +9,8 @@ export function explain(error: unknown, action: Action): PageError {
     return new Unreachable(
       `The certificate of ${url} is not trusted (${problem}). Set ignoreHTTPSErrors in the Playwright config.`,
     );
+  if (problem?.includes('AUTH'))
+    return new Unreachable(`${url} asks for HTTP authentication. Set httpCredentials in the Playwright config.`);
   if (problem && /CONNECTION|NAME_NOT|ADDRESS|EMPTY_RESPONSE|TIMED_OUT|INTERNET/.test(problem))
     return new Unreachable(
       `Nothing answers at ${url} (${problem}). Start the app, or set HOVER_TARGET to where it runs.`,

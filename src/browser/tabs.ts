@@ -1,6 +1,6 @@
 import type { BrowserContext, Dialog, Page } from 'playwright-core';
 import { HoverError } from '../project/errors.ts';
-import { Cancelled, DialogOpen } from './errors.ts';
+import { Cancelled, DialogOpen, PageError, playwrightReason } from './errors.ts';
 import { Journal } from './journal.ts';
 import { Tab } from './tab.ts';
 import type { PageTree } from './tree/page-tree.ts';
@@ -66,7 +66,11 @@ export class Tabs {
           }),
         );
       } catch (error) {
-        if (error instanceof HoverError || attempt === 5) throw error;
+        if (error instanceof HoverError) throw error;
+        if (attempt === 5)
+          throw new PageError(`The page could not be read, most likely because it keeps loading anew. ${GO_ON}`, [
+            playwrightReason(error),
+          ]);
       }
     }
   }

@@ -1,4 +1,4 @@
-import { escapeRegExp, isOrdinaryWord } from './text.ts';
+import { escapeRegExp, hasLetters, isOrdinaryWord } from './text.ts';
 
 /** A part of a text that is only known when the flow runs. */
 export type Hole =
@@ -86,6 +86,14 @@ export function phraseOf(text: string, { unique, secrets }: Bindings): Phrase {
     phrase = replaceIn(phrase, search, () => [{ hole: 'secret', name }]);
   }
   return text.includes(unique) ? replaceIn(phrase, new RegExp(unique, 'g'), () => [{ hole: 'unique' }]) : phrase;
+}
+
+/** The same for a text to look for. "Forgot password?" holds the password "password" by chance, so any word may stand there. */
+export function soughtPhrase(text: string, bindings: Bindings): Phrase {
+  const phrase = phraseOf(text, bindings);
+  if (!hasLetters(literalText(phrase))) return phrase;
+  const isChance = (name: string) => !name.endsWith('_USER') && isOrdinaryWord(bindings.secrets.get(name) ?? '');
+  return phrase.map((piece) => (secretsIn([piece]).some(isChance) ? pattern('\\S+') : piece));
 }
 
 /** The source of the regular expression for a phrase, with `unique` in place of the token. */

@@ -1,3 +1,5 @@
+import { matches } from './matches.ts';
+
 const LIVE_REGION = '[role=status], [role=alert], [aria-live=polite], [aria-live=assertive]';
 const LONGEST = 300;
 const KEPT = 20;
@@ -12,7 +14,7 @@ export function noteAnnouncement({ type, target, addedNodes }: MutationRecord): 
   const added = [...addedNodes].filter((node) => node instanceof HTMLElement);
   const messages = region
     ? [region.children.length > 1 && added[0] ? added[0] : region]
-    : added.flatMap((node) => (node.matches(LIVE_REGION) ? node : (node.querySelector(LIVE_REGION) ?? [])));
+    : added.flatMap((node) => (matches(node, LIVE_REGION) ? node : (node.querySelector(LIVE_REGION) ?? [])));
   for (const message of messages) {
     if (!(message instanceof HTMLElement) || message.textContent.length > LONGEST) continue;
     // biome-ignore lint/performance/useDomNodeTextContent: textContent has the hidden text too

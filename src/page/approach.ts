@@ -1,4 +1,5 @@
 import type { Approach } from '../flow/page-node.ts';
+import { matches } from './matches.ts';
 import { hoverEffects, selfAndAncestors } from './mutations.ts';
 import { nearestReadId } from './read.ts';
 
@@ -33,15 +34,15 @@ function hitAtMiddle(element: Element): Element | undefined {
 /** The hovered element without which this one would not show, by a style rule or by a script. */
 function revealerOf(element: Element): Element | undefined {
   const chain = [...selfAndAncestors(element)];
-  const nearestHovered = chain.find((ancestor) => ancestor.matches(':hover'));
+  const nearestHovered = chain.find((ancestor) => matches(ancestor, ':hover'));
   const selectors = hoverSelectors(element.getRootNode() as Document | ShadowRoot);
   for (const ancestor of chain) {
     const trigger = hoverEffects.get(ancestor);
-    if (trigger?.matches(':hover') && !ancestor.contains(trigger))
+    if (trigger && matches(trigger, ':hover') && !ancestor.contains(trigger))
       return chain.includes(trigger.parentElement ?? trigger) ? nearestHovered : trigger;
-    const rule = selectors.find((selector) => ancestor.matches(selector));
+    const rule = selectors.find((selector) => matches(ancestor, selector));
     if (!rule) continue;
-    const hovered = chain.filter((above) => above !== ancestor && above.matches(':hover'))[0];
+    const hovered = chain.filter((above) => above !== ancestor && matches(above, ':hover'))[0];
     return /:hover\s*[+~]/.test(rule) ? (hovered?.querySelector(':scope > :hover') ?? hovered) : hovered;
   }
   return undefined;

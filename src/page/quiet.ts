@@ -26,6 +26,8 @@ export function beginStep(): void {
 
 /** Waits until what the step started has ended, there is something new to see, or the time is up. */
 export async function untilQuiet(milliseconds: number): Promise<Activity> {
+  // A sandboxed frame without scripts starts nothing, and would never call us back.
+  if (matchMedia('(scripting: none)').matches) return report('quiet');
   const started = now();
   for (;;) {
     await nextTask();

@@ -65,7 +65,12 @@ export function read(request: ReadRequest): string {
       .map((field) => field.value),
     truncated: visited > MAX_ELEMENTS,
   };
-  return JSON.stringify(reading);
+  // Old libraries give arrays a toJSON of their own.
+  return JSON.stringify(reading, 'toJSON' in Array.prototype ? keepArrays : undefined);
+}
+
+function keepArrays(this: Record<string, unknown>, key: string, value: unknown): unknown {
+  return Array.isArray(this[key]) ? this[key] : value;
 }
 
 const stateOf = (field: HTMLInputElement) => `${field.checked}${field.value}`;
@@ -85,7 +90,7 @@ function visit(element: Element, inherited: Inherited): Entry | undefined {
   const style = getComputedStyle(element);
   const rendered = style.display === 'contents' || element.checkVisibility();
   const shown = rendered && style.visibility === 'visible';
-  if (element.matches('input, select, textarea'))
+  if (/^(input|select|textarea)$/.test(element.localName))
     fieldStates.set(element as HTMLInputElement, stateOf(element as HTMLInputElement));
   const standIn = isLabelDrawn(element) ? standInFor(element, shown) : undefined;
   const keptThoughHidden = standIn || (isLabelDrawn(element) && element.type === 'file');
@@ -183,7 +188,9 @@ function standInFor(input: HTMLInputElement, shown: boolean): Element | undefine
 function clipsAway(element: Element, style: CSSStyleDeclaration, width: number): boolean {
   if (element === document.body || element === document.documentElement) return false;
   if ((width === 0 ? style.overflowX : style.overflowY) === 'visible') return false;
-  return [...element.children].every((child) => !/fixed|absolute/.test(getComputedStyle(child).position));
+  return [...element.querySelectorAll(':scope > *')].every(
+    (child) => !/fixed|absolute/.test(getComputedStyle(child).position),
+  );
 }
 
 function squeeze(text: string): string {

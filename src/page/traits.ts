@@ -3,6 +3,7 @@ import { CONTROL_ROLES, type PageNode, TOGGLE_ROLES } from '../flow/page-node.ts
 import { collapse, tidy } from '../flow/text.ts';
 import { handlerWords, listeners } from './handlers.ts';
 import { idFor } from './ids.ts';
+import { matches } from './matches.ts';
 import { isTicking } from './mutations.ts';
 
 export type Traits = Omit<PageNode, 'children'>;
@@ -149,7 +150,7 @@ function addState(element: Element, node: Traits): void {
     node.value = 'value' in element ? String(element.value) : editorText(element as HTMLElement);
   else if (element.ariaValueNow) node.value = element.ariaValueText ?? element.ariaValueNow;
   if (node.act === 'edit' && (element as HTMLInputElement).readOnly) node.readOnly = true;
-  if (element.matches(':user-invalid')) node.invalid = true;
+  if (matches(element, ':user-invalid')) node.invalid = true;
 }
 
 function editorText(editor: HTMLElement): string {

@@ -9,7 +9,7 @@ export const browserEvaluate = defineTool({
   description: 'Run a JS function in the page. Not recorded.',
   manual: {
     summary:
-      'Runs a function in the page and replies with its result as JSON. It is never recorded, so a flow must not depend on it.',
+      'Runs a function in the page and replies with its result as JSON, and with an element as its HTML. It is never recorded, so a flow must not depend on it.',
     arguments: { function: 'The source of a function, or an expression.', ...sessionManual },
   },
   input: { function: z.string().trim().min(1).max(1_000_000), ...sessionInput },
@@ -20,7 +20,7 @@ export const browserEvaluate = defineTool({
     // What the function causes is not the last step's doing.
     driver.tabs.journal.beginStep();
     const running = driver.tabs.current.page.evaluate(
-      `(async (given) => typeof given === 'function' ? given() : given)(${source.replace(/;$/, '')}\n)`,
+      `(async (given) => typeof given === 'function' ? given() : given)(${source.replace(/;$/, '')}\n).then(${withMarkup})`,
     );
     const result = await driver.tabs.attend(running).catch((error) => {
       session.strayDialog = error instanceof DialogOpen;
@@ -30,6 +30,13 @@ export const browserEvaluate = defineTool({
     reply.quote([printed(result)]);
   },
 });
+
+/** Runs in the page. An element would otherwise come back as a bare reference. */
+function withMarkup(result: unknown): unknown {
+  const markup = (item: unknown) => (item instanceof Element ? item.outerHTML : item);
+  const isList = Array.isArray(result) || result instanceof NodeList || result instanceof HTMLCollection;
+  return isList ? Array.from<unknown>(result).map(markup) : markup(result);
+}
 
 function printed(result: unknown): string {
   try {

@@ -1,6 +1,6 @@
 import type { CssPart, Locator } from '../../flow/locator.ts';
 import { isField, type PageNode } from '../../flow/page-node.ts';
-import { allowingWhitespace, isPattern, type Phrase, phraseOf, REST } from '../../flow/phrase.ts';
+import { allowingWhitespace, isPattern, type Phrase, phraseOf, REST, soughtPhrase } from '../../flow/phrase.ts';
 import { collapse, hasLetters, tidy } from '../../flow/text.ts';
 import { directText, matchedText, shownText, sourceText } from '../tree/node-text.ts';
 import { isFrame, walk } from '../tree/page-tree.ts';
@@ -24,7 +24,7 @@ const STATE_ATTRIBUTE =
 
 /** A text as a locator should hold it: no glyphs, no secrets, and cut where it is long. */
 export function wordsOf(text: string, { bindings }: Run): Phrase {
-  const whole = phraseOf(collapse(text), bindings);
+  const whole = soughtPhrase(collapse(text), bindings);
   const [first] = whole;
   if (typeof first !== 'string' || first.length <= LONGEST_TEXT) return withoutGlyphs(whole);
   const start = [...first].slice(0, 60).join('').replace(/ \S*$/, '');

@@ -69,7 +69,7 @@ export async function aimAt(
   if (widget) {
     const climb = driver.tree.ancestorsOf(current).slice(0, driver.tree.ancestorsOf(current).indexOf(widget) + 1);
     found.locator = [...found.locator, ...climb.map(() => ({ by: 'parent' }) as const)];
-  } else if (found.coveredBy !== undefined) await assertReachable(session, found);
+  } else if (found.coveredBy !== undefined) await assertReachable(session, current, found);
   if (usesPosition(found.locator))
     session.notes.push(
       'One element could only be found by its position, which breaks when the page is reordered. A label or test id in the app would fix that.',
@@ -96,7 +96,7 @@ function widgetAround(tree: PageTree, input: PageNode, coveredBy: number | undef
 }
 
 /** A sticky header may cover an element only until Playwright scrolls, so a trial click has the last word. */
-async function assertReachable(session: Session, { locator, coveredBy }: Confirmed): Promise<void> {
+async function assertReachable(session: Session, node: PageNode, { locator, coveredBy }: Confirmed): Promise<void> {
   const { driver } = session;
   const trial = () =>
     driver
@@ -110,9 +110,14 @@ async function assertReachable(session: Session, { locator, coveredBy }: Confirm
   if (await driver.eventually(() => driver.tabs.attend(trial()), 1500)) return;
   const { tree } = driver;
   const hit = tree.get(coveredBy);
+  if (hit && tree.contains(hit, node) && !hit.framed && !tree.nodes.some(isDialog))
+    throw new PageError(
+      'A click there lands on its container: it takes no pointer events now, or its container draws over it. Do first what enables it.',
+      listed(session, [node]),
+    );
   const dialog =
-    hit && (tree.closest(hit, isDialog) ?? tree.nodes.findLast((node) => isDialog(node) && !node.ariaHidden));
-  const cover = dialog ?? (hit && tree.closest(hit, (node) => shownText(node) || node.act));
+    hit && (tree.closest(hit, isDialog) ?? tree.nodes.findLast((other) => isDialog(other) && !other.ariaHidden));
+  const cover = dialog ?? (hit && tree.closest(hit, (above) => shownText(above) || above.act));
   const lines =
     cover && cover.tag !== 'body' && tree.subtreeOf(cover).length < tree.nodes.length / 1.2
       ? fitted(outline(tree, cover), session, 300).lines

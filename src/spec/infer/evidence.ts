@@ -11,7 +11,7 @@ import { newTexts } from '../../browser/view/changes.ts';
 import { loadsPage } from '../../flow/action.ts';
 import { phrasesIn } from '../../flow/locator.ts';
 import type { PageNode } from '../../flow/page-node.ts';
-import { literalText, type Phrase, phraseOf, REST, secretsIn } from '../../flow/phrase.ts';
+import { literalText, type Phrase, REST, secretsIn, soughtPhrase } from '../../flow/phrase.ts';
 import { collapse } from '../../flow/text.ts';
 import { isLocal } from '../../project/target.ts';
 import { generalise, withVaryingIds } from './generalise.ts';
@@ -82,7 +82,7 @@ export class Evidence {
   }
 
   phrase(text: string): Phrase {
-    return phraseOf(text, this.run.bindings);
+    return soughtPhrase(text, this.run.bindings);
   }
 
   address(url: string): Phrase {
@@ -130,7 +130,7 @@ export class Comparison {
     const phrase = this.seen.phrase(text);
     const leaks =
       secretsIn(phrase).some((name) => !name.endsWith('_USER')) ||
-      [...this.#passwords].some((password) => password.length >= 6 && text.includes(password));
+      [...this.#passwords].some((password) => password.length >= 6 && literalText(phrase).includes(password));
     if (leaks || !text.isWellFormed()) return undefined;
     const others = otherTexts.map((candidate) => this.other.phrase(candidate));
     const same = others.find((candidate) => JSON.stringify(candidate) === JSON.stringify(phrase));
