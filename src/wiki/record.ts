@@ -54,7 +54,7 @@ export async function writeResults(project: Project, results: Judged[], run: Run
     // Stopping the app must not wipe out a failure, nor may running only the test that passes.
     if (last && stateOf(next) === 'blocked' && ['red', 'drifted', 'flaky'].includes(stateOf(last))) continue;
     if (status === 'passed' && run.filtered && hasSeveralTests(join(root, file))) continue;
-    specs.set(file, { ...next, source: sourceToKeep(join(root, file)) });
+    specs.set(file, { ...next, ...sourceToKeep(join(root, file)) });
   }
   const specsDir = run.specsDir ? portablePath(root, run.specsDir) : known?.specsDir;
   const updated: Results = { version: 1, specsDir, specs: Object.fromEntries(specs) };

@@ -4,7 +4,7 @@ import { RESULTS_FILE, readWikiJson } from './read.ts';
 import type { SpecText } from './spec-text.ts';
 
 /** What became of a spec when it last ran. */
-export interface LastRun {
+export interface LastRun extends Partial<SpecText> {
   status: SpecResult['status'];
   verdict?: Verdict['kind'];
   reason?: string;
@@ -12,8 +12,8 @@ export interface LastRun {
   step?: string;
   /** When the run began, in ISO form. */
   at: string;
-  /** What its source said about criteria, which holds while the file keeps this stamp. It spares hooks the reading. */
-  source?: SpecText & { stamp: string };
+  /** While the file keeps this stamp, `claims` and `skipped` are what it says, which spares hooks the reading. */
+  stamp?: number;
 }
 
 export interface Results {

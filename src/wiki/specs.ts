@@ -19,6 +19,7 @@ export interface SpecOverview {
   claims: Claim[];
 }
 
+const MAY_BE_GONE = { throwIfNoEntry: false };
 const SEARCH_DEPTH = 3;
 const MOST_FOLDERS_SEARCHED = 300;
 
@@ -83,9 +84,9 @@ export class SpecIndex {
   }
 
   #judge(spec: SpecOverview): void {
-    const known = spec.lastRun?.source;
-    const { claims, skipped } =
-      known && known.stamp === stampOf(`${this.#root}/${spec.file}`)
+    const known = spec.lastRun;
+    const { claims = spec.claims, skipped } =
+      known?.stamp && known.stamp === stampOf(`${this.#root}/${spec.file}`)
         ? known
         : readSpecText(this.#text(spec.file), this.#readSupport);
     spec.claims = claims;
@@ -114,21 +115,21 @@ export class SpecIndex {
   }
 }
 
-function stampOf(file: string): string {
-  const stat = statSync(file, { throwIfNoEntry: false });
-  return `${stat?.size}:${stat?.mtimeMs}:${stat?.ctimeMs}`;
+function stampOf(file: string): number | undefined {
+  const stat = statSync(file, MAY_BE_GONE);
+  return stat && Math.round(stat.ctimeMs * 1000) + stat.size;
 }
 
 /** What a spec's source says, to be kept with its result. Nothing, if that rests on the support file too. */
-export function sourceToKeep(file: string): LastRun['source'] {
+export function sourceToKeep(file: string): Partial<LastRun> | undefined {
   if (!existsSync(file)) return undefined;
   const stamp = stampOf(file);
   let standsAlone = true;
-  const text = readSpecText(readFileSync(file, 'utf8'), () => {
+  const { claims, skipped } = readSpecText(readFileSync(file, 'utf8'), () => {
     standsAlone = false;
     return '';
   });
-  return standsAlone ? { ...text, stamp } : undefined;
+  return standsAlone ? { stamp, claims: claims.length > 0 ? claims : undefined, skipped } : undefined;
 }
 
 /** The Playwright config decides, but loading it takes a second. The last run remembers; failing that, we look. */

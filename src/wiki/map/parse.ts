@@ -234,7 +234,9 @@ class MapReader {
     if (!this.#note) return;
     const { line, row, inline, listed } = this.#note;
     this.#note = undefined;
-    const criteria = (inline.match(/(?:\\.?|[^;；\\])+/gs) ?? ([] as string[]))
+    const criteria = (
+      /[\\；]/.test(inline) ? (inline.match(/(?:\\.?|[^;；\\])+/gs) ?? ([] as string[])) : inline.split(';')
+    )
       .concat(listed)
       .map(plain)
       .filter(Boolean);
