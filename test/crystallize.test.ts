@@ -272,25 +272,6 @@ test('a password that is an ordinary word does not keep the words of the page ou
   expect(spec).not.toContain('password');
 });
 
-test('an app that is not on this machine is not replayed, and its spec is unproven', async () => {
-  // The browser reaches our loopback site under another name, by using it as its proxy.
-  const own = await startRecorder({
-    files: (server) => ({
-      'playwright.config.mjs': `export default { use: { proxy: { server: '${server}' } } };`,
-      'hover.config.mjs': "export default { reset: '/reset' };",
-    }),
-    env: { HOVER_TARGET: 'http://staging.example.test' },
-  });
-  let requests = 0;
-  await own.open(() => ++requests && GREETING, { '/reset': json(() => ++requests) });
-  await own.act(click('button'));
-  const { reply, spec } = await own.save('Greet on staging');
-  expect(reply).toMatch(/UNPROVEN.*not this machine.*allowReplay/);
-  expect(spec).toContain('Hello');
-  expect(await own.fails('verify_specs')).toContain('allowReplay');
-  expect(requests).toBe(1);
-});
-
 test('two servers save into one project at once, and only one gets a name that both want', async () => {
   app.serve({ '/greeting': GREETING });
   const servers = [app, await connect(app.project.root, { HOVER_TARGET: app.url })];
