@@ -130,6 +130,7 @@ test.for([
   ['{\n  // mine\n  "model": "a"\n}', /Claude Code ignores .* on line 2/],
   ['{ "model": "a", }', /Claude Code ignores/],
   ['[]', /must hold a JSON object/],
+  ['{ "hooks": { "PreToolUse": [{ "command": "ls" }] } }', /"hooks" array in each entry/],
   ['{ "hooks": [] }', /needs an object as "hooks"/],
   ['{ "hooks": { "Stop": { "hooks": [] } } }', /needs an array as "Stop"/],
   ['{ "hooks": { "Stop": [] }, "hooks": { "Stop": [] } }', /has "hooks" twice/],

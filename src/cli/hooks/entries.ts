@@ -83,11 +83,18 @@ export function parseSettings(file: string, text: string): Record<string, unknow
       `Claude Code ignores settings that hold a comment or a trailing comma. ${(error as Error).message}`,
     );
   }
-  const { hooks = {} } = settings;
-  const [event] = isRecord(hooks) ? (Object.entries(hooks).find(([, groups]) => !Array.isArray(groups)) ?? []) : [];
-  if (isRecord(hooks) && event === undefined) return settings;
-  const needed = event === undefined ? 'an object as "hooks"' : `an array as "${event}" in "hooks"`;
-  throw new HoverError(`${shown(file)} needs ${needed}. Fix that and try again.`);
+  const needed = lackIn(settings.hooks ?? {});
+  if (needed) throw new HoverError(`${shown(file)} needs ${needed}. Fix that and try again.`);
+  return settings;
+}
+
+function lackIn(hooks: unknown): string | undefined {
+  if (!isRecord(hooks)) return 'an object as "hooks"';
+  const event = Object.keys(hooks).find((key) => !Array.isArray(hooks[key]));
+  if (event !== undefined) return `an array as "${event}" in "hooks"`;
+  // Claude Code skips a malformed entry of other events, and for this one runs no hook at all.
+  const isSound = ((hooks.PreToolUse ?? []) as unknown[]).every((group) => isRecord(group) && Array.isArray(group.hooks));
+  return isSound ? undefined : 'a "hooks" array in each entry of "PreToolUse"';
 }
 
 const WORD = /(?:"(?:\\.|[^"\\])*"|'[^']*'|[^\s"'])+/g;
