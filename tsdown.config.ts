@@ -39,6 +39,8 @@ export default defineConfig([
     format: 'cjs',
     checks: { legacyCjs: false },
     dts: false,
+    minify: true,
+    outputOptions: { codeSplitting: false },
     plugins: [
       {
         name: 'hook-extras',

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import { dirname, join } from 'node:path';
+import { sourceToKeep } from '../src/wiki/specs.ts';
 
 const ROUNDS = Number(process.argv[2] ?? 60);
 const BIN = join(import.meta.dirname, '../dist/hover-hook.cjs');
@@ -37,11 +38,15 @@ function createProject(folder: string, lines: number): string {
     map.push(`- [x] Flow ${line} — /flow/${line} — flow-${line}.spec.ts`);
     write(file, SPEC);
     const drift = { status: 'failed', verdict: 'drift', reason: 'The control was not found.' };
-    specs[file] = { ...(line % 10 === 8 ? drift : { status: 'passed' }), at: new Date().toISOString() };
+    specs[file] = {
+      ...(line % 10 === 8 ? drift : { status: 'passed' }),
+      at: new Date().toISOString(),
+      source: sourceToKeep(join(folder, file)),
+    };
   }
   write('package.json', '{ "scripts": { "test": "vitest" } }');
   write('.hover/hover-map.md', map.join('\n'));
-  write('.hover/results.json', JSON.stringify({ version: 1, specsDir: '__vibe_tests__', specs }, null, 2));
+  write('.hover/results.json', JSON.stringify({ version: 1, specsDir: '__vibe_tests__', specs }));
   write('.hover/active.json', '{ "name": "local", "url": "http://localhost:3000" }');
   return folder;
 }

@@ -1,13 +1,15 @@
 import { expect, test } from 'vitest';
 import { runClaudeCode, scriptedModel } from './helpers/claude-code.ts';
 import { GREETER_SPEC, greeterFlow, serveGreeter } from './helpers/greeter.ts';
-import { hover, mustRun } from './helpers/processes.ts';
+import { git } from './helpers/hooks.ts';
+import { commitAll, hover, mustRun } from './helpers/processes.ts';
 import { projectWithHover } from './helpers/set-up-project.ts';
 
-test('Claude Code finds the server that init set up and records a spec', { timeout: 300_000 }, async () => {
+test('Claude Code finds what init set up, and records and stages a spec', { timeout: 300_000 }, async () => {
   const app = await serveGreeter();
   const project = projectWithHover();
-  await project.init('--agent', 'claude', '--url', app.url);
+  await project.init('--agent', 'claude', '--url', app.url, '--gate');
+  await commitAll(project.root);
   const calls = greeterFlow.map(({ name, input }) => ({ tool: `mcp__hover__${name}`, input }));
   const model = await scriptedModel([...calls, { text: 'Saved.' }]);
 
@@ -26,5 +28,7 @@ test('Claude Code finds the server that init set up and records a spec', { timeo
   );
   expect(JSON.stringify(model.requests[2].messages)).toContain('Hello, Sample');
   expect(project.read(GREETER_SPEC)).toContain('Hello, Sample');
+  const staged = await git(project.root, 'diff', '--cached', '--name-only');
+  expect(staged.split('\n')).toEqual(expect.arrayContaining([GREETER_SPEC, '.hover/specs/greet-a-visitor.json']));
   await mustRun(project.root, hover('verify'));
 });

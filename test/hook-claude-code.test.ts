@@ -1,7 +1,6 @@
 import { createServer } from 'node:http';
 import { expect, test } from 'vitest';
 import { runClaudeCode, scriptedModel } from './helpers/claude-code.ts';
-import { GREETER_SPEC, greeterFlow, serveGreeter } from './helpers/greeter.ts';
 import { git, hoverHook, resultsFile } from './helpers/hooks.ts';
 import { commitAll, listen, mustRun } from './helpers/processes.ts';
 import { createProject } from './helpers/project.ts';
@@ -92,25 +91,4 @@ test('a push is denied while a spec is red, and goes through once it is green', 
     { isError: false },
   ]);
   expect(await git(remote, 'for-each-ref', '--format=%(refname:short)')).toBe('green\n');
-});
-
-test('a newly saved spec is staged with its sidecar', SLOW, async () => {
-  const app = await serveGreeter();
-  const project = projectWithHover();
-  await project.init('--agent', 'claude', '--url', app.url, '--gate');
-  await commitAll(project.root);
-  const calls = greeterFlow.map(({ name, input }) => ({ tool: `mcp__hover__${name}`, input }));
-  const model = await scriptedModel([...calls, { text: 'Saved.' }]);
-
-  const session = await runClaudeCode(project.root, {
-    model,
-    prompt: 'Record a greeting.',
-    args: ['--tools', '', '--allowedTools', 'mcp__hover'],
-    env: { HOVER_HEADLESS: '1', HOVER_BROWSER: process.env.HOVER_BROWSER },
-  });
-  expect(session.result.result).toBe('Saved.');
-  expect((await git(project.root, 'diff', '--cached', '--name-only')).split('\n')).toEqual(
-    expect.arrayContaining([GREETER_SPEC, '.hover/specs/greet-a-visitor.json']),
-  );
-  expect(sent(model, 3)).toContain('Hoverweave staged');
 });

@@ -101,6 +101,6 @@ test('a hook whose stdin never ends gives up by itself', async () => {
 });
 
 test("the bin's bundle needs nothing but Node", () => {
-  const required = fs.readFileSync(join(repoRoot, 'dist/hover-hook.cjs'), 'utf8').match(/(?<=\brequire\(")[^"]+/g);
-  expect(required.filter((name) => !/^node:(fs|path|os|util)$/.test(name))).toEqual([]);
+  const required = fs.readFileSync(join(repoRoot, 'dist/hover-hook.cjs'), 'utf8').match(/(?<=\brequire\(["`])[^"`]+/g);
+  expect(required.filter((name) => !/^node:(buffer|fs|path|os|util)$/.test(name))).toEqual([]);
 });

@@ -4,7 +4,7 @@ import { fingerprintOf, readFileIds, vouchedFor } from '../src/hooks/gates/finge
 import { fire, git } from './helpers/hooks.ts';
 import { commitAll } from './helpers/processes.ts';
 import { createProject } from './helpers/project.ts';
-import { deadAddress, quickSpec, specFiles, startApp } from './helpers/verify.ts';
+import { deadAddress, quickSpec, spec, specFiles, startApp } from './helpers/verify.ts';
 
 const READS_APP = `await request.get('/'); expect((await import('../app.js')).total).toBe(5);`;
 const [SOUND, BUGGY] = ['export const total = 5;', 'export const total = 6;'];
@@ -99,8 +99,9 @@ test('the push gate runs the specs for a push alone, and a red spec stays red wh
   expect(project.app.requests).toEqual([]);
   expect(await project.bash('git push')).toEqual({});
 
-  project.write('app.js', BUGGY);
-  expect(await denial('sh -c "git push"')).toMatch(/Red or drifted now: totals\n/);
+  const lostControl = `await page.goto('/'); await page.getByRole('button', { name: 'Gone' }).click({ timeout: 1000 });`;
+  project.write('__vibe_tests__/totals.spec.ts', spec(lostControl));
+  expect(await denial('sh -c "git push"')).toMatch(/Red or drifted now: totals\n.*\/mcp__hover__heal totals/s);
   await project.app.stop();
   for (const _ of ['first', 'second'])
     expect(await denial('git push')).toMatch(/when they last ran: totals\n.*Nothing is listening/s);

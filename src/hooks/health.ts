@@ -1,5 +1,6 @@
+import { counted } from '../wiki/names.ts';
 import { describeUnreadable, type Finding, type Overview } from '../wiki/overview.ts';
-import { brief, bullets, counted } from './text.ts';
+import { brief, bullets } from './text.ts';
 
 const MOST_LISTED = 6;
 /** True of many a sound map, so not worth saying after every turn. */

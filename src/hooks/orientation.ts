@@ -1,3 +1,4 @@
+import { counted } from '../wiki/names.ts';
 import {
   buildCommand,
   describeUnreadable,
@@ -7,7 +8,7 @@ import {
   type SpecOverview,
 } from '../wiki/overview.ts';
 import { type HookCall, type HookOutput, tellAgent } from './protocol.ts';
-import { brief, bullets, counted } from './text.ts';
+import { brief, bullets } from './text.ts';
 
 const MOST_LISTED = 5;
 const THE_REST = ' (`hover status` lists them)';

@@ -1,9 +1,8 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findRoot } from '../project/root.ts';
 import { readOverview } from '../wiki/overview.ts';
 import { describeHealth } from './health.ts';
-import { nudge } from './nudge/nudge.ts';
 import { type HookName, readHookOptions } from './options.ts';
 import { orient } from './orientation.ts';
 import { type HookCall, type HookInput, type HookOutput, tellUser } from './protocol.ts';
@@ -17,7 +16,7 @@ type Hook = (call: HookCall, gates: () => Promise<Gates>) => HookOutput | Promis
 
 const HOOKS: Record<HookName, Hook> = {
   'session-start': orient,
-  'user-prompt': nudge,
+  'user-prompt': async (call) => (await import('./nudge/nudge.ts')).nudge(call),
   stop: async (call, gates) =>
     call.verify ? (await gates()).stopGate(call) : tellUser(describeHealth(readOverview(call.root))),
   async 'push-gate'(call, gates) {
@@ -31,12 +30,14 @@ const HOOKS: Record<HookName, Hook> = {
 /** Answers one event from stdin. Whatever goes wrong, it prints `{}` and exits with 0, so a session goes on. */
 export function runHook(name: HookName, args: string[]): void {
   const options = readHookOptions(args);
-  let isAnswered = false;
   const answer = (output: HookOutput) => {
-    if (isAnswered) return;
-    isAnswered = true;
     const json = JSON.stringify(output).replaceAll('/mcp__hover__', `/mcp__${options.server}__`);
-    process.stdout.write(`${json}\n`, () => process.exit(0));
+    // Unlike process.stdout, this needs no stream to be set up and has finished when it returns.
+    try {
+      writeFileSync(1, `${json}\n`);
+    } finally {
+      process.exit(0);
+    }
   };
   process.on('uncaughtException', () => answer({}));
   const deadline = setTimeout(answer, DEADLINE_MS, {});
@@ -55,12 +56,16 @@ export function runHook(name: HookName, args: string[]): void {
     try {
       const input: HookInput = JSON.parse(text.trim());
       if (input?.constructor !== Object) return answer({});
-      // The agent's `cd` moves `cwd`, and the MCP server stays with the project where the session began.
-      const start = realpathSync(process.env.CLAUDE_PROJECT_DIR || input.cwd || '.');
-      const root = options.root === undefined ? findRoot(start) : realpathSync(resolve(start, options.root));
+      const root = rootFor(input, options.root);
       answer(await HOOKS[name]({ ...options, input, root }, gates));
     } catch {
       answer({});
     }
   });
+}
+
+/** The agent's `cd` moves `cwd`, and the MCP server stays with the project where the session began. */
+function rootFor({ cwd }: HookInput, given: string | undefined): string {
+  const folder = realpathSync(resolve(process.env.CLAUDE_PROJECT_DIR || cwd || '.', given ?? '.'));
+  return given !== undefined || existsSync(`${folder}/.hover`) ? folder : findRoot(folder);
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { HoverError, messageOf } from '../project/errors.ts';
 
@@ -22,10 +23,10 @@ export function readWikiFile(root: string, file: string, maxMegabytes = MAX_MEGA
     if (!stat) return undefined;
     if (!stat.isFile()) throw new Error('it is not a file.');
     if (stat.size > maxMegabytes * 2 ** 20) throw new Error(`it is larger than ${maxMegabytes} MB.`);
-    const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(`${root}/${file}`));
+    const bytes = readFileSync(`${root}/${file}`);
     // UTF-16 without a byte order mark decodes, with a NUL after each letter.
-    if (text.includes('\0')) throw new TypeError();
-    return text;
+    if (!isUtf8(bytes) || bytes.includes(0)) throw new TypeError();
+    return bytes.toString();
   } catch (error) {
     const cause = error instanceof TypeError ? 'it is not UTF-8 text. Save it as UTF-8.' : messageOf(error);
     throw new HoverError(`Could not read ${file}: ${cause}`, { cause: error });

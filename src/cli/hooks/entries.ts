@@ -93,7 +93,9 @@ function lackIn(hooks: unknown): string | undefined {
   const event = Object.keys(hooks).find((key) => !Array.isArray(hooks[key]));
   if (event !== undefined) return `an array as "${event}" in "hooks"`;
   // Claude Code skips a malformed entry of other events, and for this one runs no hook at all.
-  const isSound = ((hooks.PreToolUse ?? []) as unknown[]).every((group) => isRecord(group) && Array.isArray(group.hooks));
+  const isSound = ((hooks.PreToolUse ?? []) as unknown[]).every(
+    (group) => isRecord(group) && Array.isArray(group.hooks),
+  );
   return isSound ? undefined : 'a "hooks" array in each entry of "PreToolUse"';
 }
 

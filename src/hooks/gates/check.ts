@@ -2,12 +2,13 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '../../project/errors.ts';
 import { openProject } from '../../project/project.ts';
 import type { SpecResult } from '../../verdict/index.ts';
-import { healCommand, type Overview, readOverview } from '../../wiki/overview.ts';
+import { counted } from '../../wiki/names.ts';
+import { healCommand, readOverview } from '../../wiki/overview.ts';
 import { stateOf } from '../../wiki/results.ts';
 import type { HookCall } from '../protocol.ts';
-import { brief, bullets, counted } from '../text.ts';
+import { brief, bullets } from '../text.ts';
 import { fingerprintOf, readFileIds, vouchedFor } from './fingerprint.ts';
-import { type Memory, recall, remember } from './memory.ts';
+import { remember } from './memory.ts';
 
 /** Claude Code moves a hook's text to a file at about 10,000 characters. */
 const DETAIL_BUDGET = 5000;
@@ -36,23 +37,22 @@ const stateOfResult = ({ status, verdict }: SpecResult) => stateOf({ status, ver
 export const named = (slugs: string[]) =>
   slugs.slice(0, MOST_NAMED).join(', ') + (slugs.length > MOST_NAMED ? ` and ${slugs.length - MOST_NAMED} more` : '');
 
-export function knownRed({ specs }: Overview, memory: Memory): string[] {
-  const isRed = ({ slug, state }: Overview['specs'][number]) =>
-    RED_STATES.includes(state) || (['blocked', 'unrun'].includes(state) && memory.red.includes(slug));
-  return specs.filter(isRed).map(({ slug }) => slug);
+/** A run that cannot reach the app leaves these as they are. */
+export function knownRed(root: string): string[] {
+  return readOverview(root).specs.flatMap(({ slug, state }) => (RED_STATES.includes(state) ? slug : []));
 }
 
 /** Runs every spec. Those in `mustPass` count as red if they have been skipped or emptied. */
 export async function checkSpecs(call: HookCall, mustPass: string[] = []): Promise<Check> {
   const { root } = call;
-  const wasRed = knownRed(readOverview(root), await recall(root));
+  const wasRed = knownRed(root);
   const before = readFileIds(root);
   const { notRun, isComplete, ...check } = await run(call, mustPass);
   const stillRed = wasRed.filter(notRun);
 
   const after = before && isComplete && check.red.length === 0 && readFileIds(root);
   const green = after ? { fingerprint: fingerprintOf(vouchedFor(before, after)), caveat: check.caveat } : undefined;
-  await remember(root, () => ({ green, red: [...check.red, ...stillRed] }));
+  await remember(root, () => ({ green }));
   return { ...check, stillRed };
 }
 

@@ -4,12 +4,10 @@ import type { Project } from '../../project/project.ts';
 const MOST_SESSIONS = 20;
 
 /** What the gates keep between runs, in `.hover/gates.json`. */
-export interface Memory {
+interface Memory {
   version: 1;
   /** The fingerprint of the files when the specs were last found to hold, and what the user was told then. */
   green?: { fingerprint: string; caveat?: string };
-  /** The specs that were red when they last ran. A run that cannot reach the app does not clear them. */
-  red: string[];
   /** The sessions whose current turn has been blocked: how often, and for which specs. */
   turns: { session: string; blocks: number; slugs: string[] }[];
 }
@@ -21,8 +19,9 @@ const fileIn = (root: string) => hoverPath(projectAt(root), 'gates.json');
 /** It only saves work and counts blocks, so a damaged file or one of another version is started afresh. */
 export async function recall(root: string): Promise<Memory> {
   const stored = await readJson(projectAt(root), fileIn(root)).catch(() => undefined);
-  const isOurs = isRecord(stored) && stored.version === 1 && Array.isArray(stored.red) && Array.isArray(stored.turns);
-  return isOurs ? (stored as unknown as Memory) : { version: 1, red: [], turns: [] };
+  const isOurs =
+    isRecord(stored) && stored.version === 1 && Array.isArray(stored.turns) && stored.turns.every(isRecord);
+  return isOurs ? (stored as unknown as Memory) : { version: 1, turns: [] };
 }
 
 /** Says whether the change is on disk. */

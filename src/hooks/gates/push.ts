@@ -4,20 +4,29 @@ import { pushesProject } from '../push/find.ts';
 import { brief } from '../text.ts';
 import { checkSpecs, named } from './check.ts';
 
-/** The specs always run: a push is rare, and what a fingerprint cannot see, such as a database, may have changed. */
+interface Opinion {
+  /** Why the push must wait, for the agent. */
+  objections: string[];
+  /** What could not be checked, for the user. */
+  caveat?: string;
+}
+
+/** All that has a say in a push. One objection denies it. */
+const REVIEWS: ((call: HookCall) => Promise<Opinion>)[] = [reviewSpecs];
+
 export async function pushGate(call: HookCall, command: string): Promise<HookOutput> {
   try {
     if (!pushesProject(command, call.input.cwd ?? call.root, call.root)) return {};
-    const { red, report, stillRed, caveat } = await checkSpecs(call);
-    const objections = [
-      ...(red.length > 0 ? [`Red or drifted now: ${named(red)}\n${report}`] : []),
-      ...(stillRed.length > 0 ? [`Red or drifted when they last ran: ${named(stillRed)}\n${caveat}`] : []),
-    ];
-    if (objections.length === 0) return tellUser(caveat && `${caveat}\nThe push was not held back for that.`);
+    const opinions = await Promise.all(REVIEWS.map((review) => review(call)));
+    const objections = opinions.flatMap((opinion) => opinion.objections);
+    const caveats = opinions.flatMap(({ caveat }) => caveat ?? []);
+    if (objections.length === 0)
+      return caveats.length > 0 ? tellUser(...caveats, 'The push was not held back for that.') : {};
     return denyTool(
       [
         'Hoverweave denied this push, and no part of the command ran.',
         ...objections,
+        ...caveats,
         'Get the specs to pass and push again. The user can still push from their own terminal.',
       ].join('\n'),
     );
@@ -26,4 +35,14 @@ export async function pushGate(call: HookCall, command: string): Promise<HookOut
       `Hoverweave could not check this command for a push, and let it run: ${brief(messageOf(error), 500)}`,
     );
   }
+}
+
+/** The specs always run: a push is rare, and what a fingerprint cannot see, such as a database, may have changed. */
+async function reviewSpecs(call: HookCall): Promise<Opinion> {
+  const { red, report, stillRed, caveat } = await checkSpecs(call);
+  const objections = [
+    ...(red.length > 0 ? [`Red or drifted now: ${named(red)}\n${report}`] : []),
+    ...(stillRed.length > 0 ? [`Red or drifted when they last ran: ${named(stillRed)}`] : []),
+  ];
+  return { objections, caveat };
 }

@@ -1,8 +1,9 @@
 import { messageOf } from '../../project/errors.ts';
+import { counted } from '../../wiki/names.ts';
 import { readOverview } from '../../wiki/overview.ts';
 import { describeHealth } from '../health.ts';
 import { type HookCall, type HookOutput, tellUser } from '../protocol.ts';
-import { brief, counted } from '../text.ts';
+import { brief } from '../text.ts';
 import { checkSpecs, knownRed, named } from './check.ts';
 import { fingerprintOf, readFileIds } from './fingerprint.ts';
 import { recall, remember } from './memory.ts';
@@ -31,7 +32,7 @@ async function decide(call: HookCall): Promise<HookOutput> {
     await remember(root, ({ turns }) => ({ turns: turns.filter((each) => !isMine(each)) }));
   const { blocks = 0, slugs = [] } = (input.stop_hook_active && turn) || {};
 
-  if (memory.green && knownRed(readOverview(root), memory).length === 0) {
+  if (memory.green && knownRed(root).length === 0) {
     const ids = readFileIds(root);
     if (ids && fingerprintOf(ids) === memory.green.fingerprint) return letGo(memory.green.caveat);
   }
