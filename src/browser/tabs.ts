@@ -1,3 +1,4 @@
+import { availableParallelism, loadavg } from 'node:os';
 import type { BrowserContext, Dialog, Page } from 'playwright-core';
 import { HoverError } from '../project/errors.ts';
 import { Cancelled, DialogOpen, PageError, playwrightReason } from './errors.ts';
@@ -6,7 +7,7 @@ import { Tab } from './tab.ts';
 import type { PageTree } from './tree/page-tree.ts';
 import { Waits } from './waits.ts';
 
-const HANG_AFTER = 5000;
+const HANG_SECONDS = 5;
 const LONGEST_CALL = 30_000;
 const GO_ON = 'The recording is kept. Call browser_navigate to go on.';
 
@@ -114,9 +115,12 @@ export class Tabs {
       await tab?.stopLoading();
       return `The server has not answered in ${LONGEST_CALL / 1000} s, so loading was stopped. Check the app's log.`;
     }
-    if (!tab || isNavigating() || (await tab.responds(HANG_AFTER)) || hasEnded() || isNavigating()) return undefined;
+    // On a busy machine, a large script takes that many times longer to run.
+    const seconds = Math.round(HANG_SECONDS * Math.min(Math.max((loadavg()[0] ?? 0) / availableParallelism(), 1), 4));
+    if (!tab || isNavigating() || (await tab.responds(seconds * 1000)) || hasEnded() || isNavigating())
+      return undefined;
     await tab.stopScript();
-    return `The page did not respond for ${HANG_AFTER / 1000} s, most likely in an endless loop, so its script was stopped. ${GO_ON}`;
+    return `The page did not respond for ${seconds} s, most likely in an endless loop, so its script was stopped. ${GO_ON}`;
   }
 
   #add(page: Page): void {

@@ -1,7 +1,7 @@
 import type { Driver } from '../browser/driver.ts';
 import { appErrorsIn } from '../browser/journal.ts';
 import { controlOf, sketchOf } from '../browser/locate/sketch.ts';
-import { type Chain, chainCode, linksOf, mapLeaves } from '../flow/chain.ts';
+import { type Chain, chainCode, linksOf, mapLeaves, plainValue } from '../flow/chain.ts';
 import { code } from '../flow/code.ts';
 import type { PageNode } from '../flow/page-node.ts';
 import { controlAt, locatorText } from '../spec/controls.ts';
@@ -121,7 +121,7 @@ export class Examiner {
     const found = await scene.find(visit.chain);
     if (found.length === 1 || (found.length > 1 && asserts !== 'state')) return undefined;
     const terms = { keys: read(visit.chain).keys, data: this.#data };
-    for (const chain of this.followingRepairs(visit)) {
+    for (const chain of [...this.followingRepairs(visit), ...this.#followingRoles(visit)]) {
       if (lostText(visit, chain, terms) || (await scene.find(chain)).length === 0) continue;
       Object.assign(visit, { repaired: chain, evidence: ['follows an earlier repair'] });
       return undefined;
@@ -143,6 +143,18 @@ export class Examiner {
         .filter(([from, to]) => from.length > 0 && to.length > 0 && text(from) !== text(to))
         .filter(([from]) => text(chain.slice(0, from.length)) === text(from))
         .map(([from, to]) => [...to, ...chain.slice(from.length)]);
+    });
+  }
+
+  /** Once one of the buttons in a bar has turned out to be a tab now, an assertion on all of them is about tabs. */
+  #followingRoles({ chain }: Visit): Chain[] {
+    const roleIn = ([link]: Chain) => (link?.name === 'getByRole' ? link.args[0] : undefined);
+    const { scope, own } = read(chain);
+    const [link, ...rest] = own;
+    return this.visits.flatMap(({ chain: old, repaired = [] }) => {
+      const [was, now] = [old, repaired].map((links) => roleIn(read(links).own));
+      const isAlike = was && now && plainValue(was) !== plainValue(now) && plainValue(was) === plainValue(roleIn(own));
+      return link && isAlike && link.args.length === 1 ? [[...scope, { name: link.name, args: [now] }, ...rest]] : [];
     });
   }
 
