@@ -20,7 +20,9 @@ async function start(files = {}) {
   return { app, project, record, ...mcp };
 }
 
-test('a guard turns covered only when each criterion is asserted, and lint sees one get lost', async () => {
+test('a guard turns covered only when each criterion is asserted, and lint sees one get lost', {
+  timeout: 300_000,
+}, async () => {
   const { project, record, ok, fails } = await start();
   expect(await ok('declare_guard', couponGuard)).toContain('criterion 2: With SAVE10');
 

@@ -96,11 +96,11 @@ class MapReader {
     const whole = rows[index] as string;
     const text = whole.trim();
     if (text === '') return;
-    if (text.length <= MAX_ROW_LENGTH && !this.#aside && this.#readTidy(whole, row)) return;
     if (text.length > MAX_ROW_LENGTH) {
       this.report(row, `This line is longer than ${MAX_ROW_LENGTH} characters.`);
       return;
     }
+    if (!this.#aside && this.#readTidy(whole, row)) return;
     const margin = whole.slice(0, whole.indexOf(text[0] as string));
     const indent = margin === '' ? 0 : margin.replaceAll('\t', '    ').length;
     if (this.#note && this.#continuesCriteria(text, row, indent)) return;
