@@ -61,5 +61,9 @@ export default {
     { name: 'add-ons-use-public-exports', from: { path: '^packages/' }, to: { path: '^src/' } },
     { name: 'no-cycles', from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } } },
   ].map((rule) => ({ ...rule, severity: 'error' })),
-  options: { doNotFollow: { path: 'node_modules' }, tsPreCompilationDeps: true },
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    exclude: { path: '^packages/[^/]+/(dist|test|node_modules)/' },
+    tsPreCompilationDeps: true,
+  },
 };

@@ -1,5 +1,7 @@
 // Makes a checkout ready: dependencies, the build and a browser. Each part is skipped when it is up to date.
-// `--package` stops after the build. npm runs that when it packs the repository or installs it from a git URL.
+//   --package  only builds the main package. npm runs that when it packs the repository or installs it from a git URL.
+//   --build    builds the add-ons in packages/ too, each with its own dependencies.
+//   --all      does everything, and installs the PostgreSQL that the tests start.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
@@ -9,6 +11,7 @@ import { fileURLToPath } from 'node:url';
 const BUILD_INPUTS = ['src', 'package.json', 'package-lock.json', 'tsconfig.json', 'tsdown.config.ts'];
 // The build empties dist, so a failed build or one started by hand leaves no stamp behind.
 const BUILD_STAMP = 'dist/.inputs';
+const isRoot = process.getuid?.() === 0;
 
 process.chdir(dirname(dirname(fileURLToPath(import.meta.url))));
 
@@ -32,27 +35,28 @@ function checkNode() {
   }
 }
 
-function outdatedPackage() {
-  return Object.entries(readJson('package-lock.json').packages).find(([folder, locked]) => {
-    if (!folder.includes('node_modules/') || locked.optional || locked.link) return false;
-    const manifest = join(folder, 'package.json');
+function outdatedPackage(folder) {
+  return Object.entries(readJson(join(folder, 'package-lock.json')).packages).find(([path, locked]) => {
+    if (!path.includes('node_modules/') || locked.optional || locked.link) return false;
+    const manifest = join(folder, path, 'package.json');
     return !fs.existsSync(manifest) || readJson(manifest).version !== locked.version;
   })?.[0];
 }
 
-function installDependencies() {
-  const outdated = outdatedPackage();
+function installDependencies(folder = '.') {
+  const outdated = outdatedPackage(folder);
   if (!outdated) return;
-  if (fs.lstatSync('node_modules', { throwIfNoEntry: false })?.isSymbolicLink()) {
+  const modules = join(folder, 'node_modules');
+  if (fs.lstatSync(modules, { throwIfNoEntry: false })?.isSymbolicLink()) {
     stop(
-      `${outdated} does not match package-lock.json, and node_modules is a link to ${fs.readlinkSync('node_modules')}.\n` +
+      `${outdated} does not match package-lock.json, and ${modules} is a link to ${fs.readlinkSync(modules)}.\n` +
         'Installing would empty that folder. Update it where it belongs, or remove the link.',
     );
   }
   // The flags undo settings that an outer `npm install --global` or `npm pack --dry-run` passes down.
-  const install =
-    'npm ci --global=false --prefix . --dry-run=false --include=dev --ignore-scripts --no-audit --no-fund';
-  if (!succeeds(install)) stop('The dependencies could not be installed. See the output of npm above.');
+  const flags = '--global=false --dry-run=false --include=dev --ignore-scripts --no-audit --no-fund';
+  if (!succeeds(`npm ci --prefix ${folder} ${flags}`))
+    stop('The dependencies could not be installed. See the output of npm above.');
 }
 
 function hashInto(hash, path) {
@@ -61,13 +65,36 @@ function hashInto(hash, path) {
   else for (const name of fs.readdirSync(path).sort()) hashInto(hash, join(path, name));
 }
 
-function build() {
+function build(folder = '.', paths = BUILD_INPUTS) {
   const hash = createHash('sha256');
-  for (const input of BUILD_INPUTS) hashInto(hash, input);
+  for (const path of paths) hashInto(hash, path);
   const inputs = hash.digest('hex');
-  if (fs.existsSync(BUILD_STAMP) && fs.readFileSync(BUILD_STAMP, 'utf8') === inputs) return;
-  if (!succeeds('npm run build --global=false --prefix .')) stop('The build failed. See its output above.');
-  fs.writeFileSync(BUILD_STAMP, inputs);
+  const stamp = join(folder, BUILD_STAMP);
+  if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === inputs) return;
+  if (!succeeds(`npm run bundle --global=false --prefix ${folder}`)) stop('The build failed. See its output above.');
+  fs.writeFileSync(stamp, inputs);
+}
+
+/** They are no workspaces, or every install of the main package from git would fetch their dependencies. */
+function buildAddOns() {
+  const folders = fs.readdirSync('packages').map((name) => `packages/${name}`);
+  for (const folder of folders.filter((each) => fs.existsSync(join(each, 'package.json')))) {
+    installDependencies(folder);
+    const own = BUILD_INPUTS.map((input) => join(folder, input)).filter((path) => fs.existsSync(path));
+    build(folder, [...BUILD_INPUTS, 'packages/add-on.ts', ...own]);
+  }
+}
+
+async function installPostgres() {
+  const { CONDA_PREFIX, findPostgres } = await import('./postgres.mjs');
+  if (findPostgres()) return;
+  const debian = 'apt-get update && apt-get install --yes --no-install-recommends postgresql';
+  if (isRoot && succeeds(debian, { DEBIAN_FRONTEND: 'noninteractive' }) && findPostgres()) return;
+  const conda = `micromamba create --yes --prefix "${CONDA_PREFIX}" --override-channels --channel conda-forge postgresql`;
+  if (spawnSync('micromamba', ['--version']).status === 0 && succeeds(conda) && findPostgres()) return;
+  const missing = 'PostgreSQL was not found and could not be installed (on Debian: sudo apt-get install postgresql).';
+  if (process.env.CI === 'true') stop(missing);
+  console.error(`${missing} The tests that need it will be skipped.`);
 }
 
 async function installBrowser() {
@@ -77,7 +104,6 @@ async function installBrowser() {
   const { chromium } = await import('playwright-core');
   if (fs.existsSync(chromium.executablePath())) return;
 
-  const isRoot = process.getuid?.() === 0;
   const download = 'node node_modules/playwright-core/cli.js install chromium';
   if (succeeds(download)) {
     // A bare server lacks the libraries that the downloaded browser loads.
@@ -100,14 +126,13 @@ function checkGlobalInstall() {
   }
 }
 
+const [mode] = process.argv.slice(2);
+const onlyBuilds = mode === '--package' || mode === '--build';
 checkNode();
-if (process.argv.includes('--package')) {
-  checkGlobalInstall();
-  // The package manager has just installed the dependencies its own way, unless the install is a global one.
-  if (!fs.existsSync('node_modules/tsdown')) installDependencies();
-  build();
-} else {
-  installDependencies();
-  build();
-  await installBrowser().catch((error) => stop(error.message));
-}
+if (mode === '--package') checkGlobalInstall();
+// A package manager may have just installed the dependencies its own way, unless the install is a global one.
+if (!onlyBuilds || !fs.existsSync('node_modules/tsdown')) installDependencies();
+build();
+if (mode === '--build' || mode === '--all') buildAddOns();
+if (!onlyBuilds) await installBrowser().catch((error) => stop(error.message));
+if (mode === '--all') await installPostgres();
