@@ -156,9 +156,12 @@ export class Driver {
 
   async #finish(action: InProgress): Promise<Outcome> {
     let settled: Settled = { glimpses: [], restless: false, delayed: false, backgroundUrls: new Set() };
+    let requestCount: number | undefined;
     try {
       await this.tabs.attend(action.work);
       settled = await settle(this.tabs, action.tab);
+      // What starts once the page is quiet, such as the next poll, is not the step's.
+      requestCount = this.tabs.journal.step.requests.length;
       await this.look();
     } catch (error) {
       if (!(error instanceof DialogOpen)) {
@@ -170,7 +173,7 @@ export class Driver {
     return {
       ...structuredClone({ ...step }),
       // An answer or an error that comes after the wait is still this step's.
-      requests: [...step.requests],
+      requests: step.requests.slice(0, requestCount),
       errors: step.errors,
       ...settled,
       before: action.before,

@@ -19,7 +19,8 @@ export function beginStep(): void {
   earlierAnimations = new Set(document.getAnimations());
   restlessFrames = 0;
   changes.byStep = false;
-  traffic.backgroundUrls.clear();
+  // The driver may hear of a poll that is under way only after the step has begun.
+  for (const [url, task] of traffic.backgroundUrls) if (!tasks.has(task)) traffic.backgroundUrls.delete(url);
   traffic.downloads = 0;
   traffic.delayed = false;
 }
@@ -48,7 +49,7 @@ function report(state: Activity['state']): Activity {
   return {
     state,
     mayChange,
-    backgroundUrls: [...traffic.backgroundUrls],
+    backgroundUrls: [...traffic.backgroundUrls.keys()],
     downloads: traffic.downloads,
     delayed: traffic.delayed,
   };

@@ -10,7 +10,7 @@ const WRITE_PATIENCE = 10_000;
 const REPLY_PATIENCE = 500;
 
 export const traffic = {
-  backgroundUrls: new Set<string>(),
+  backgroundUrls: new Map<string, Task>(),
   lastSocketUse: Number.NEGATIVE_INFINITY,
   downloads: 0,
   delayed: false,
@@ -91,7 +91,7 @@ function startRequest(method: string, address: unknown, body: unknown): Task {
     names: { [question.replace(/\d{6,}|\b(t|_|ts|cursor|since)=[^&]*/g, '')]: 2, [endpoint]: 30 },
     patience: /^(get|head)$/i.test(method) ? READ_PATIENCE : WRITE_PATIENCE,
   });
-  if (url && !isForeground(task.cause) && traffic.backgroundUrls.size < 200) traffic.backgroundUrls.add(url.href);
+  if (url && !isForeground(task.cause) && traffic.backgroundUrls.size < 200) traffic.backgroundUrls.set(url.href, task);
   return task;
 }
 
