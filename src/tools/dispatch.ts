@@ -29,7 +29,12 @@ export async function dispatch(tool: ServedTool, input: Args, scope: Scope): Pro
   };
   if (!extensions?.intercepts) return proceed(input);
   const { name, argumentNames } = tool;
-  return sealed(await extensions.intercept({ name, args: input, argumentNames, scope }, proceed), mask);
+  let own: ToolResult | undefined;
+  const result = await extensions.intercept({ name, args: input, argumentNames, scope }, async (args) => {
+    own = await proceed(args);
+    return own;
+  });
+  return result === own ? result : sealed(result, mask);
 }
 
 function callFor({ name }: ServedTool, scope: Scope, reply: Reply): Call {

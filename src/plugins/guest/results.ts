@@ -30,5 +30,6 @@ export function explain(error: Untyped, grants: Grants | undefined): string {
   const { permission, resource } = error;
   if (permission === 'FileSystemRead') return grants.denial(`Reading ${resource}`, 'filesystem.read', resource);
   if (permission === 'FileSystemWrite') return grants.denial(`Writing ${resource}`, 'filesystem.write', resource);
+  if (permission === 'Net') return grants.denial('Using the network', 'network.domains', 'localhost');
   return `${messageOf(error)} (${permission}). No permission lets an installed plugin start processes or workers, or load native code. A plugin listed in hover.config may.`;
 }
