@@ -13,7 +13,6 @@ export default defineConfig([
       testing: 'src/plugins/testing.ts',
       hover: 'src/cli/hover.ts',
       weavetab: 'src/cli/weavetab.ts',
-      'hover-mcp': 'src/cli/hover-mcp.ts',
       ...hookExtras,
       reporter: 'src/cli/reporter.ts',
       'read-playwright-config': 'src/project/read-playwright-config.ts',
@@ -71,6 +70,18 @@ export default defineConfig([
     minify: true,
     dts: false,
     deps: { onlyBundle: ['ivya'] },
+  },
+  {
+    // Built apart, so that all it needs to start is one file and not the dozens that it would share with other commands.
+    entry: { 'hover-mcp': 'src/cli/hover-mcp.ts' },
+    platform: 'node',
+    target: 'node20.19',
+    fixedExtension: false,
+    dts: false,
+    outputOptions: {
+      chunkFileNames: 'mcp-[name]-[hash].js',
+      codeSplitting: { groups: [{ name: 'start', tags: ['$initial'], test: /^(?!.*cli[\\/]hover-mcp)/ }] },
+    },
   },
   {
     // The SDK as a package of its own, which plugins are given under the name @weavetab/sdk.

@@ -31,7 +31,7 @@ test('the context gives config, schemas, prompts, resources and tools that come 
     fields: `defaultConfig: { limit: 1, deep: { a: 1, b: 1 }, list: [1, 2] }, instructions: 'Use review.',
       onUnload: (ctx) => ctx.storage.set('unloaded', true),`,
   });
-  home.write('.weavetab/plugins/full/config.json', '{ "deep": { "b": 2 }, "list": [3], /* mine */ }');
+  home.write('.weavetab/plugins/full/config.json', '{ "deep": { "b": "2" }, "list": [3], /* mine */ }');
   const folder = write('full', { ...files, 'package.json': '{ "type": "module", "dependencies": { "zod": "*" } }' });
   const { offer } = await addPlugin(folder, { home: new Home(home.path('.weavetab')), approve() {} });
   expect(offer.skipped).toEqual([{ name: 'bad name!', why: expect.stringContaining('its name must be') }]);
