@@ -81,7 +81,7 @@ export const app: App = {
       await page.getByText('No assets found').waitFor();
     },
     async editor(page) {
-      await page.keyboard.press('Escape');
+      await page.getByRole('button', { name: 'Close' }).click();
       await page.getByText('Spring sale').click();
       await page.getByLabel('Title').waitFor();
     },
