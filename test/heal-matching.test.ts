@@ -160,6 +160,18 @@ describe('with a fingerprint', () => {
       form('', '<button>Save draft</button>'),
       'nothing but its place',
     ],
+    [
+      'a longer noun with nothing else to go by',
+      '<div role="tab" it>Plugins</div>',
+      '<div role="tab">Plugin updates</div>',
+      'nothing but its place',
+    ],
+    [
+      'one more of a family of names',
+      '<button it>New here</button><button>New journal here</button>',
+      '<button>New task here</button><button>New journal here</button>',
+      'nothing but its place',
+    ],
     ['a broken caption', button('Pay', 'pay', 'it'), button('Pay undefined', 'pay'), 'looks broken'],
     ['an untranslated key', button('Pay', 'pay', 'it'), button('checkout.pay', 'pay'), 'looks broken'],
     [
@@ -234,6 +246,8 @@ describe('with only a locator', () => {
   test.each([
     ['a longer name that may always have been there', [role('button', 'Publish')], button('Publish later', 'publish')],
     ['a harmful longer name', [role('button', 'Delete')], button('Delete account', 'remove', 'class="delete"')],
+    ['a link whose name a form has too', [role('link', 'Sign in')], '<form><button>Sign in</button></form>'],
+    ['a plural of another role', [role('menuitem', 'Post')], '<a href="/posts">Posts</a>'],
     ['a synonym', [role('button', 'Remove')], '<button>Delete</button>'],
     ['a link in the header', [role('button', 'Check out')], '<header><a href="/out">Check out</a></header>'],
     ['a dialog that did not open', [role('dialog'), role('button', 'Delete')], '<button>Delete</button>'],

@@ -84,7 +84,7 @@ export class Examiner {
     if (now.name === control.name && now.name) return false;
     const standards = { rivals: control.rivals, unreliable: new Set<string>() };
     const weighing = weigh(control, now, standards);
-    return !weighing.identified && wasRival(control, now, weighing, standards);
+    return weighing.identifiedBy.length === 0 && wasRival(control, now, weighing, standards);
   }
 
   /** Takes note of a visit whose locator works, and fingerprints its element if that has not been done. */

@@ -89,7 +89,7 @@ async function* proposals(scene: Scene, old: Chain, node: PageNode, setting: Set
   const frame = asChain(framePrefix(node, setting));
   const inner = row === node ? [[]] : [own, ...handles.slice(0, 2), ...vague.slice(0, 1).map(asChain)];
   for (const kind of row ? handlesOf(row, run).vague.map(asChain) : [])
-    for (const handle of inner) yield [...frame, ...kind, ...terms.keys.slice(-1).map(filterBy), ...handle];
+    for (const handle of inner) yield [...frame, ...kind, ...terms.keys.map(filterBy), ...handle];
   const confirmed = await confirmLocator(scene.driver, node, setting);
   if (confirmed) yield asChain(confirmed.locator);
 }

@@ -46,7 +46,9 @@ export function fingerprintOf(node: PageNode, tree: PageTree, run: Run): Fingerp
 /** The nearest container whose siblings hold a control of the same name. */
 export function repeatingItem(node: PageNode, tree: PageTree): PageNode | undefined {
   const label = labelOf(node);
-  const isTwin = (other: PageNode) => other.tag === node.tag && labelOf(other) === label;
+  // Icons without a name are not the same control for that.
+  const look = ({ icon, act, attributes }: PageNode) => (label || act === 'edit' ? '' : `${icon} ${attributes?.type}`);
+  const isTwin = (other: PageNode) => other.tag === node.tag && labelOf(other) === label && look(other) === look(node);
   return tree
     .ancestorsOf(node)
     .slice(0, 8)
@@ -84,7 +86,10 @@ function rivalsOf(node: PageNode, tree: PageTree, item: PageNode | undefined): P
   const classes = classesOf(node);
   const list = item && tree.parentOf(item);
   const isInOtherItem = (other: PageNode) =>
-    !!item && !!list && tree.contains(list, other) && !tree.contains(item, other);
+    !!item &&
+    !!list &&
+    (tree.contains(list, other) || (!!label && labelOf(other) === label)) &&
+    !tree.contains(item, other);
   const place = placeIn(tree, node);
   const others = tree.nodes
     .filter((other) => (isControl(node) ? isControl(other) : directText(other) && labelOf(other) === label))

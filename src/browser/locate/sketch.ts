@@ -140,7 +140,9 @@ function marksOf(node: PageNode, run: Run): Record<string, string> {
   const { attributes = {} } = node;
   const chosen = (value?: string) => (isChosenName(value) ? value : undefined);
   const value = TOGGLE_ROLES.has(node.role ?? '') || node.role === 'button' ? attributes.value : undefined;
-  const data = Object.entries(attributes).filter(([name, text]) => isNamingData(name, text, run));
+  const data = Object.entries(attributes).filter(([name, text]) =>
+    isNamingData(name, text.replace(/^[^\p{L}\d]+/u, ''), run),
+  );
   const marks = {
     testid: chosen(attributes[run.testIdAttribute]),
     id: chosen(attributes.id),

@@ -2,10 +2,10 @@ import { titledBy } from '../../browser/locate/fingerprint.ts';
 import { isControl, type Sketch, sketchOf } from '../../browser/locate/sketch.ts';
 import type { PageNode } from '../../flow/page-node.ts';
 import { candidatesIn, rowFinder } from './candidates.ts';
-import { type Candidate, decide, type Match, missingRow, type Search } from './match.ts';
+import { type Candidate, decide, MARGIN, type Match, missingRow, type Search } from './match.ts';
 import { compareNames, graveKinds, isWithin, lacking, meaningOf } from './names.ts';
 import { read, sketchFrom } from './reading.ts';
-import { BROKEN_TEXT } from './vocabulary.ts';
+import { BROKEN_TEXT, SYNONYMS } from './vocabulary.ts';
 import { codeWords, sameMark } from './weigh.ts';
 
 /** What stands in for a fingerprint's rivals and surroundings. */
@@ -44,7 +44,7 @@ export function matchLocator(search: Search, { containers, taken }: Clues): Matc
     if (!lostArea) return reading.keys.length === 0 || !!rowOf(node);
     return tree.ancestorsOf(node).some((above) => isSameArea(lostArea, above, search));
   };
-  const nodes = candidatesIn(tree, purpose, old.kind, true).filter(isInScope);
+  const nodes = candidatesIn(tree, purpose, old.kind, true).filter((node) => !taken.has(node.id) && isInScope(node));
   if (nodes.length === 0 && reading.keys.length > 0 && containers.length === 0) return missingRow(reading.keys);
 
   const candidates = nodes.map((node): Candidate => {
@@ -52,28 +52,38 @@ export function matchLocator(search: Search, { containers, taken }: Clues): Matc
     const [score, evidence] = resemblance(old, now, node, reading.keys.length > 0);
     const changedKind = !!old.kind && old.kind !== now.kind;
     const objection = [
-      taken.has(node.id) && 'the spec finds it with another locator',
       node.ariaHidden && 'it is behind a dialog, or hidden from assistive technology',
       BROKEN_TEXT.test(now.name) && !BROKEN_TEXT.test(old.name) && 'its name looks broken',
+      score < ENOUGH && 'nothing shows that it is new on the page',
       old.name &&
         score < CERTAIN &&
         titledBy(node, tree) &&
         'its name picks it from a list, and that is an expected value',
-      changedKind &&
-        tree.closest(node, ({ role }) => PAGE_FURNITURE.test(role ?? '')) &&
-        containers.length === 0 &&
-        'it may always have been in the header, the footer or a menu',
-      score < ENOUGH && 'nothing shows that it is new on the page',
+      changedKind && compareNames(old.name, now.name) !== 'same' && 'both its name and its role differ',
+      changedKind && containers.length === 0 && isUsualTwin(old, node, search) && 'it may always have been there',
     ].find((reason) => typeof reason === 'string' && reason);
-    return {
-      node,
-      score: score - (changedKind ? 0.5 : 0),
-      evidence: [evidence],
-      objection: objection || undefined,
-      keys: reading.keys,
-    };
+    return { node, score, evidence: [evidence], objection: objection || undefined, keys: reading.keys };
   });
-  return decide(candidates, ENOUGH - 0.5);
+  const match = decide(candidates, ENOUGH);
+  // Without a fingerprint, one that cannot be taken may still be the right one, and nothing is known to be gone.
+  const doubters = candidates.filter(
+    ({ score, node }) => node !== match.found?.node && score > (match.found?.score ?? 0) - MARGIN,
+  );
+  if (!match.found)
+    return { ...match, gone: false, reason: match.gone ? 'No element is clearly the same one.' : match.reason };
+  return doubters.length === 0
+    ? match
+    : {
+        gone: false,
+        reason: 'Several elements are about as likely to be it.',
+        candidates: [match.found, ...doubters.slice(0, 4)],
+      };
+}
+
+/** A form's button often has a link of the same name in the header, and that link a button. */
+function isUsualTwin(old: Sketch, node: PageNode, { tree }: Search): boolean {
+  if (old.kind === 'link') return !!node.submits;
+  return node.role === 'link' && !!tree.closest(node, ({ role }) => PAGE_FURNITURE.test(role ?? ''));
 }
 
 function resemblance(
@@ -102,9 +112,11 @@ function resemblance(
     isWithin(dropped.size > 0 ? dropped : was, inCode) && !added.some((word) => inCode.has(word));
   // A page may well have both Delete and Delete account. One row hardly has.
   const isSafe = graveKinds(is).size === 0 || dropped.size > 0 || isInRow;
-  if (codeKeepsOldName && isSafe && (likeness !== 'related' || dropped.size > 0))
+  const isSmallChange =
+    added.length <= 2 && !added.some((word) => SYNONYMS.has(word)) && (!!now.name || old.kind === now.kind);
+  if (codeKeepsOldName && isSafe && isSmallChange && (likeness !== 'related' || dropped.size > 0))
     return [LIKELY, 'the old name in its code'];
-  return [likeness === 'unrelated' ? 0 : 2, ''];
+  return [{ unrelated: 0, related: 2 }[likeness as string] ?? 3, ''];
 }
 
 function isSameArea(old: Sketch, node: PageNode, { tree, run }: Search): boolean {

@@ -33,7 +33,7 @@ export type Match =
 
 const ENOUGH = 6;
 const WORTH_A_LOOK = 2;
-const MARGIN = 2;
+export const MARGIN = 2;
 const RIVAL_MARGIN = 1.5;
 const OTHER_SCREEN = 3;
 const MOST_WEIGHED = 3000;
@@ -114,11 +114,13 @@ function standardsFor({ rivals }: Fingerprint, { tree, run }: Search): { standar
 /** Whether an element is at least about as likely to be one of the old rivals. */
 export function wasRival(old: Fingerprint, now: Sketch, weighing: Weighing, { unreliable }: Standards): boolean {
   return old.rivals.some((rival) => {
+    if (isFieldSketch(rival) !== isFieldSketch(now)) return false;
     if (rival.name !== old.name && rival.name && compareNames(rival.name, now.name) === 'same') return true;
     const others = [old, ...old.rivals.filter((other) => other !== rival)];
     const asRival = weigh(rival, now, { rivals: others, unreliable });
     // Of a rival with another name, the surroundings are not kept, so the scores cannot be compared.
-    if (rival.name !== old.name) return asRival.identified && !asRival.objection && !weighing.identified;
+    if (rival.name !== old.name)
+      return asRival.identifiedBy.length > weighing.identifiedBy.length && !asRival.objection;
     return asRival.score > weighing.score - RIVAL_MARGIN;
   });
 }
@@ -133,18 +135,24 @@ interface Standing {
 function objectionInPlace(
   old: Fingerprint,
   now: Sketch,
-  { likeness, identified }: Weighing,
+  { likeness, identifiedBy }: Weighing,
   { node, asserts, keyed, inRow }: Standing,
 ): string | undefined {
   const keepsName = old.name === now.name;
+  const identified = identifiedBy.length > 0;
+  const hasOwnId = identifiedBy.includes('id');
   if (node.ariaHidden && node.role) return 'it is behind a dialog, or hidden from assistive technology';
   if (!inRow && !identified) return 'the text that stood beside it is gone';
   if (asserts === 'presence' && !keepsName) return 'the asserted text is not its text';
   if (asserts && asserts !== 'state' && (old.heading !== now.heading || old.inDialog !== now.inDialog))
     return 'it stands in another part of the page';
-  if (old.repeated && !keyed && (old.before !== now.before || old.heading !== now.heading))
+  if (old.repeated && !keyed && !hasOwnId && (old.before !== now.before || old.heading !== now.heading))
     return 'it belongs to another item';
   if (!old.titles || likeness === 'same') return undefined;
-  const isRetitled = old.titles === 'item' && identified && likeness !== 'unrelated';
+  // The items of a menu have ids and addresses that a person chose. Those of data have numbers.
+  const isMenuEntry = identifiedBy.some(
+    (mark) => /^(id|testid|href)$/.test(mark) && !/[\d*]/.test(old.marks?.[mark] ?? ''),
+  );
+  const isRetitled = old.titles === 'item' && identified && (likeness !== 'unrelated' || isMenuEntry);
   return isRetitled ? undefined : 'its name is what picks it from a list, and that is an expected value';
 }

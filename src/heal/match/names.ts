@@ -32,6 +32,13 @@ function singular(word: string): string {
   return word.length > 3 ? word.replace(/ies$/, 'y').replace(/(?<![siu])s$/, '') : word;
 }
 
+/** Writes each word as the old name had it, where it is another form of that word: recently, for recent. */
+function inOldForms(now: Set<string>, was: Set<string>): Set<string> {
+  const isFormOf = (word: string, stem: string) =>
+    stem.length >= 4 && word.startsWith(stem) && /^(ly|e?d|ing)$/.test(word.slice(stem.length));
+  return new Set([...now].map((word) => [...was].find((old) => isFormOf(word, old) || isFormOf(old, word)) ?? word));
+}
+
 /** The words that carry a name's meaning, each in one spelling. */
 export function meaningOf(text: string): Set<string> {
   const joined = COMPOUNDS.reduce((rest, [search, word]) => rest.replace(search, word), plainWords(text).join(' '));
@@ -57,15 +64,16 @@ export function graveKinds(words: Set<string>): Set<string> {
 }
 
 export function compareNames(oldName: string, newName: string): Likeness {
-  const [was, now] = [meaningOf(oldName), meaningOf(newName)];
-  if (was.size === 0 || now.size === 0) {
+  const [was, written] = [meaningOf(oldName), meaningOf(newName)];
+  if (was.size === 0 || written.size === 0) {
     // A name may be all signs, as + and − are.
     if (oldName === newName) return oldName ? 'same' : 'unrelated';
-    return was.size + now.size === 0 && oldName && newName ? 'opposed' : 'unrelated';
+    return was.size + written.size === 0 && oldName && newName ? 'opposed' : 'unrelated';
   }
   if (plainWords(oldName).join('') === plainWords(newName).join('')) return 'same';
+  if (isWithin(was, written) && isWithin(written, was)) return 'equivalent';
+  const now = inOldForms(written, was);
   const [dropped, added] = [lacking(was, now), lacking(now, was)];
-  if (dropped.length + added.length === 0) return 'equivalent';
   if (opposes(was, now, dropped, added)) return 'opposed';
   const [loosely, newly] = [through(SYNONYMS, was), through(SYNONYMS, now)];
   if (![...dropped, ...added].some((word) => QUALIFIERS.has(word))) {
@@ -85,6 +93,8 @@ function opposes(was: Set<string>, now: Set<string>, dropped: string[], added: s
   if (dropped.some((a) => added.some((b) => areOpposites(a, b)))) return true;
 
   const [oldKinds, newKinds] = [graveKinds(was), graveKinds(now)];
+  // To discard is to delete a thing, or to cancel an edit.
+  if (now.has('discard') && was.has('cancel') && now.size === was.size) return false;
   if (lacking(newKinds, oldKinds).length > 0) return true;
   if (newKinds.size > 0 && added.some((word) => /^(all|every)/.test(word))) return true;
   return lacking(oldKinds, newKinds).length > 0 && (added.length === 0 || added.some((word) => SYNONYMS.has(word)));

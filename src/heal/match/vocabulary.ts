@@ -19,6 +19,7 @@ export const COMPOUNDS: [RegExp, string][] = [
   [/\b(zip|post|postal) ?code\b/g, 'postcode'],
   [/\b(last|family) name\b|\bsurname\b/g, 'last name'],
   [/\bgiven name\b|\bforename\b/g, 'first name'],
+  [/\b(never mind|not now|no thanks)\b/g, 'cancel'],
   [/\b(do|can|won|don) ?(no)?t\b/g, 'not'],
 ];
 
@@ -30,7 +31,7 @@ export const SAME_WORDS = tableOf(
 
 /** They say nothing about which control it is. */
 export const FILLERS = setOf(
-  'a an the your my our this that to for of please now here change button btn link field input box control',
+  'a an the your my our this that to for of by please now here change button btn link field input box control',
 );
 
 /** Near enough for a new caption, though a page may have both. */

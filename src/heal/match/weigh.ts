@@ -1,6 +1,6 @@
 import type { Sketch } from '../../browser/locate/sketch.ts';
 import { compareNames, graveKinds, isWithin, type Likeness, lacking, meaningOf } from './names.ts';
-import { BROKEN_TEXT, GENERIC_NOUNS, OTHER_DEEDS } from './vocabulary.ts';
+import { BROKEN_TEXT, GENERIC_NOUNS, OTHER_DEEDS, QUALIFIERS } from './vocabulary.ts';
 
 /** What speaks for and against an element's being the one that a sketch was made of. */
 export interface Weighing {
@@ -8,8 +8,8 @@ export interface Weighing {
   likeness: Likeness;
   /** In words. */
   evidence: string[];
-  /** Something other than its name and its place says that it is the one. */
-  identified: boolean;
+  /** The marks that say, apart from its name and its place, that it is the one. */
+  identifiedBy: string[];
   /** Why it cannot be taken, whatever its score. */
   objection?: string;
 }
@@ -86,8 +86,8 @@ export function weigh(old: Sketch, now: Sketch, standards: Standards): Weighing 
     ...(around.length > 0 ? [`same ${around.join(', ')}`] : []),
   ];
   const stands = new Set(same.map(([field]) => field));
-  const objection = objectionTo(old, now, { likeness, soleSubmit, stands, ...marks });
-  return { score, likeness, evidence, identified: marks.agreeing.length > 0, objection };
+  const objection = objectionTo(old, now, standards.rivals, { likeness, soleSubmit, stands, ...marks });
+  return { score, likeness, evidence, identifiedBy: marks.agreeing, objection };
 }
 
 function compareMarks(old: Sketch, now: Sketch, { rivals, unreliable }: Standards) {
@@ -97,7 +97,9 @@ function compareMarks(old: Sketch, now: Sketch, { rivals, unreliable }: Standard
     const current = now.marks?.[mark];
     if (sameMark(value, current)) {
       const isCaptionAgain = CAPTIONS.has(mark) && value === old.name;
-      if (!isCaptionAgain && !rivals.some(({ marks }) => marks?.[mark] === value)) agreeing.push(mark);
+      // Two links to one address do the same. Two buttons with one handler need not.
+      const isShared = mark !== 'href' && rivals.some(({ marks }) => marks?.[mark] === value);
+      if (!isCaptionAgain && !isShared) agreeing.push(mark);
     } else if (unreliable.has(mark)) continue;
     else if (current === undefined ? EFFECTS.has(mark) && old.tag === now.tag : !CAPTIONS.has(mark) || !old.name)
       differing.push(mark);
@@ -128,7 +130,7 @@ interface Findings {
 }
 
 /** A control that took another's place has the same surroundings, so those alone never decide. */
-function objectionTo(old: Sketch, now: Sketch, findings: Findings): string | undefined {
+function objectionTo(old: Sketch, now: Sketch, rivals: Sketch[], findings: Findings): string | undefined {
   const { likeness, soleSubmit, stands, agreeing, differing } = findings;
   if (BROKEN_TEXT.test(now.name) && !BROKEN_TEXT.test(old.name)) return 'its name looks broken';
   if (likeness === 'opposed') return 'its name says that it does something else';
@@ -144,11 +146,35 @@ function objectionTo(old: Sketch, now: Sketch, findings: Findings): string | und
     return 'its name says that a mistake would do harm';
   if (agreeing.length > 0) return undefined;
 
-  const unproven = 'nothing but its place says that it is the same control';
-  if (graveKinds(is).size > 0) return likeness === 'synonym' && was.size === is.size ? undefined : unproven;
-  if (soleSubmit) return lacking(is, was).some((word) => OTHER_DEEDS.has(word)) ? unproven : undefined;
-  if (likeness === 'reworded' || likeness === 'synonym') return undefined;
-  if (!old.name && !now.name) return stands.has('before') && stands.has('after') ? undefined : unproven;
-  const sharesSubject = [...was].some((word) => is.has(word) && !GENERIC_NOUNS.has(word));
-  return isFieldSketch(old) && sharesSubject && stands.has('before') && stands.has('place') ? undefined : unproven;
+  const isOtherDeed = graveKinds(is).size > 0 || lacking(is, was).some((word) => OTHER_DEEDS.has(word));
+  const isShown = (soleSubmit && !isOtherDeed) || nameAloneShows(old, now, rivals, findings);
+  return isShown ? undefined : 'nothing but its place says that it is the same control';
+}
+
+/** For a control with nothing else to go by, such as one whose handler all its neighbours share. */
+function nameAloneShows(old: Sketch, now: Sketch, rivals: Sketch[], { likeness, stands }: Findings): boolean {
+  const [was, is] = [meaningOf(old.name), meaningOf(now.name)];
+  const staysPut = stands.has('place') && (stands.has('before') || stands.has('after'));
+  if (!old.name && !now.name) return stands.has('before') && stands.has('after');
+  const rivalWords = meaningOf(rivals.map(({ name }) => name).join(' '));
+  const telling = lacking(was, rivalWords).filter((word) => !GENERIC_NOUNS.has(word));
+  const keepsWhatTells = telling.length > 0 && telling.every((word) => is.has(word));
+  const added = lacking(is, was);
+  if (likeness === 'related') {
+    const sharesSubject = compareNames(telling.join(' '), now.name) !== 'unrelated';
+    const isQualified = added.some((word) => QUALIFIERS.has(word) && word !== 'as');
+    return (
+      staysPut && graveKinds(is).size === 0 && !isQualified && (isFieldSketch(old) ? sharesSubject : keepsWhatTells)
+    );
+  }
+  if (likeness === 'unrelated') return false;
+  if (is.size <= was.size || isFieldSketch(old)) return true;
+  // More words make another control where the page already tells controls apart that way, or where they change a noun.
+  const around = meaningOf([old.heading, old.within].join(' '));
+  if (added.every((word) => around.has(word))) return true;
+  return (
+    telling.length > 0 &&
+    !/^(tab|link)$/.test(old.kind) &&
+    (graveKinds(is).size === 0 || (staysPut && old.place !== '1/1'))
+  );
 }
