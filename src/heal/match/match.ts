@@ -37,6 +37,7 @@ export const MARGIN = 2;
 const RIVAL_MARGIN = 1.5;
 const OTHER_SCREEN = 3;
 const MOST_WEIGHED = 3000;
+const MOST_TWINS = 100;
 const MOST_SHOWN = 5;
 
 /** The one element that is clearly the fingerprint's, or why there is none. It only looks, and tries nothing. */
@@ -62,7 +63,7 @@ export function matchFingerprint(old: Fingerprint, search: Search): Match {
   const candidates = [...sketches].map(([node, now]): Candidate => {
     const weighing = weigh(blind(old), now, standards);
     const score = weighing.score - (isOtherScreen ? OTHER_SCREEN : 0);
-    const isRival = wasRival(old, now, weighing, standards);
+    const isRival = wasRival(old, now, weighing, standards, weighing.score >= ENOUGH ? [...sketches.values()] : []);
     const objection = isRival
       ? 'it was there before, beside the old one'
       : (weighing.objection ??
@@ -111,17 +112,28 @@ function standardsFor({ rivals }: Fingerprint, { tree, run }: Search): { standar
   return { standards: { rivals, unreliable }, survivors: surviving.length };
 }
 
-/** Whether an element is at least about as likely to be one of the old rivals. */
-export function wasRival(old: Fingerprint, now: Sketch, weighing: Weighing, { unreliable }: Standards): boolean {
+/**
+ * Whether an element is at least about as likely to be one of the old rivals. A rival that one of the `others` is
+ * clearly more like is accounted for.
+ */
+export function wasRival(
+  old: Fingerprint,
+  now: Sketch,
+  weighing: Weighing,
+  { unreliable }: Standards,
+  others: Sketch[] = [],
+): boolean {
   return old.rivals.some((rival) => {
     if (isFieldSketch(rival) !== isFieldSketch(now)) return false;
     if (rival.name !== old.name && rival.name && compareNames(rival.name, now.name) === 'same') return true;
-    const others = [old, ...old.rivals.filter((other) => other !== rival)];
-    const asRival = weigh(rival, now, { rivals: others, unreliable });
+    const standards = { rivals: [old, ...old.rivals.filter((other) => other !== rival)], unreliable };
+    const asRival = weigh(rival, now, standards);
     // Of a rival with another name, the surroundings are not kept, so the scores cannot be compared.
     if (rival.name !== old.name)
       return asRival.identifiedBy.length > weighing.identifiedBy.length && !asRival.objection;
-    return asRival.score > weighing.score - RIVAL_MARGIN;
+    if (asRival.score <= weighing.score - RIVAL_MARGIN) return false;
+    const twins = others.filter(({ name }) => name === rival.name).slice(0, MOST_TWINS);
+    return !twins.some((other) => weigh(rival, other, standards).score >= asRival.score + MARGIN);
   });
 }
 

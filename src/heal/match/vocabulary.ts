@@ -31,7 +31,7 @@ export const SAME_WORDS = tableOf(
 
 /** They say nothing about which control it is. */
 export const FILLERS = setOf(
-  'a an the your my our this that to for of by please now here change button btn link field input box control',
+  'a an the your my our this that to for of by please now here change button btn link field input box control optional required',
 );
 
 /** Near enough for a new caption, though a page may have both. */
