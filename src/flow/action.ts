@@ -75,6 +75,10 @@ export function loadsPage(action: Action): boolean {
   return action.do === 'goto' || action.do === 'back' || action.do === 'reload';
 }
 
+export function isTyping(action: Action): boolean {
+  return action.do === 'fill' || action.do === 'type';
+}
+
 /** Whether the action only puts something into a form, as opposed to sending it. */
 export function isInput(action: Action): boolean {
   return ['fill', 'type', 'check', 'uncheck', 'select'].includes(action.do) || !!action.selecting;

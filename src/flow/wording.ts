@@ -16,6 +16,8 @@ function named(phrase: Phrase): string {
 function describePart(part: LocatorPart, spell: typeof named): string | undefined {
   if (part.by === 'role') return part.name ? spell(part.name) : `the ${part.role}`;
   if (part.by === 'testid') return quoted([part.id]);
+  if (part.by === 'css' && part.attribute?.value && (part.tag === 'use' || part.attribute.name === 'data-icon'))
+    return `the ${quoted([part.attribute.value.replace(/^#/, '')])} icon`;
   if (part.by === 'css') return part.attribute?.name === 'contenteditable' ? 'the editor' : cssSelector(part);
   if (part.by === 'selector') return part.css;
   if (part.by === 'having') return describeLocator(part.inner);
@@ -24,13 +26,15 @@ function describePart(part: LocatorPart, spell: typeof named): string | undefine
 
 /** A locator in a few words: what it finds, and in what. */
 export function describeLocator(locator: Locator, spell = named): string {
-  const names: string[] = [];
+  const names: { name: string; isSelector: boolean }[] = [];
   for (const part of locator.slice(locator.findLastIndex(({ by }) => by === 'frame') + 1)) {
     const name = describePart(part, spell);
     if (part.by === 'having' || part.by === 'containing') names.pop();
-    if (name) names.push(name);
+    if (name) names.push({ name, isSelector: part.by === 'css' });
   }
-  return names.slice(-2).reverse().join(' in ');
+  const [scope, own] = [names.at(-2), names.at(-1)];
+  // A class that only narrows the search tells a reader nothing.
+  return scope && own && (!scope.isSelector || own.isSelector) ? `${own.name} in ${scope.name}` : (own?.name ?? '');
 }
 
 const TITLES: Record<Action['do'], (on: string, value: string, to: string) => string> = {

@@ -116,7 +116,7 @@ function visit(element: Element, inherited: Inherited): Entry | undefined {
   if (flat || !shown) own.boxless = true;
   if (standIn) own.standIn = idFor(standIn);
   else if (flat && children.length > 0 && clipsAway(element, style, width)) own.unseen = 'collapsed';
-  else if (!own.act && (style.opacity === '0' || isForScreenReaders)) own.unseen = 'faded';
+  else if (!own.act && (style.opacity === '0' || isForScreenReaders || isParked(element, style))) own.unseen = 'faded';
   if (hidesText && (element.textContent ?? '').length <= 2000) own.fullText = squeeze(element.textContent ?? '');
   if (/^i?frame$/.test(own.tag) || children.some((child) => typeof child !== 'string' && child.framed))
     own.framed = true;
@@ -160,7 +160,9 @@ function visitChildren(element: Element, inherited: Inherited, showsText: boolea
 
 function renderedChildren(element: Element): ArrayLike<Node> & Iterable<Node> {
   if (CHILDLESS.has(element.localName)) return [];
-  if (element instanceof SVGSVGElement && element.clientWidth < 100 && !element.querySelector('text, a')) return [];
+  // Of an icon, only the reference to its sprite says anything.
+  if (element instanceof SVGSVGElement && element.clientWidth < 100 && !element.querySelector('text, a'))
+    return element.querySelectorAll(':scope > use');
   if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(':scope > summary');
   if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) return element.assignedNodes();
   if (!element.shadowRoot) return element.childNodes;
@@ -191,6 +193,13 @@ function clipsAway(element: Element, style: CSSStyleDeclaration, width: number):
   return [...element.querySelectorAll(':scope > *')].every(
     (child) => !/fixed|absolute/.test(getComputedStyle(child).position),
   );
+}
+
+/** Put far off the page, for screen readers or to be measured. */
+function isParked(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.position !== 'absolute' && style.position !== 'fixed') return false;
+  const { right, bottom } = element.getBoundingClientRect();
+  return (right < 0 && Number.parseFloat(style.left) <= -999) || (bottom < 0 && Number.parseFloat(style.top) <= -999);
 }
 
 function squeeze(text: string): string {

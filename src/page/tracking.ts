@@ -1,4 +1,15 @@
-import { currentCause, endTask, enter, isForeground, notePost, now, sources, startTask, type Task } from './cause.ts';
+import {
+  currentCause,
+  endTask,
+  enter,
+  isForeground,
+  notePost,
+  now,
+  sources,
+  startTask,
+  type Task,
+  tasks,
+} from './cause.ts';
 import { listeners } from './handlers.ts';
 
 const SHORT_TIMER = 1000;
@@ -143,6 +154,41 @@ function trackEvents(owner: object, methods: string[], endings: string[], patien
     });
 }
 
+/** An app that asks for its data over a socket has nothing to show until that opens and each question is answered. */
+function trackSockets(): void {
+  const awaited = new WeakMap<WebSocket, Task[]>();
+  const expectReply = (socket: WebSocket) => {
+    const task = startTask({ names: { send: 5 }, patience: REPLY_PATIENCE });
+    sources.set(socket, task.cause);
+    awaited.set(socket, [...(awaited.get(socket) ?? []).filter((earlier) => tasks.has(earlier)), task]);
+    nativeTimeout(() => endTask(task), REPLY_PATIENCE);
+  };
+  window.WebSocket = new Proxy(WebSocket, {
+    construct(target, args, newTarget) {
+      const socket: WebSocket = Reflect.construct(target, args, newTarget);
+      expectReply(socket);
+      for (const answer of ['open', 'message', 'close'])
+        socket.addEventListener(answer, () => endTask(awaited.get(socket)?.shift()));
+      return socket;
+    },
+  });
+  wrap(WebSocket.prototype, 'send', (original, args, socket) => {
+    if (isForeground(currentCause())) traffic.lastSocketUse = now();
+    const result = original(...args);
+    expectReply(socket);
+    return result;
+  });
+}
+
+/** A page that listens for a picture which does not show yet, shows something once it has loaded. */
+function trackPreloading(image: HTMLImageElement): void {
+  if (image.complete || image.loading === 'lazy' || image.checkVisibility()) return;
+  const task = startTask({ names: { image: 3 }, patience: SHORT_TIMER });
+  sources.set(image, task.cause);
+  const end = () => endTask(task);
+  image.decode().then(end, end);
+}
+
 export const nativeTimeout = setTimeout.bind(window);
 export const nativeFrame = requestAnimationFrame.bind(window);
 
@@ -159,11 +205,7 @@ export function trackActivity(): void {
   trackEvents(IDBFactory.prototype, ['open'], ['success', 'error'], READ_PATIENCE);
   trackEvents(IDBDatabase.prototype, ['transaction'], ['complete', 'abort'], READ_PATIENCE);
   trackEvents(Worker.prototype, ['postMessage'], ['message'], REPLY_PATIENCE);
-  trackEvents(WebSocket.prototype, ['send'], ['message'], REPLY_PATIENCE);
-  wrap(WebSocket.prototype, 'send', (original, args) => {
-    if (isForeground(currentCause())) traffic.lastSocketUse = now();
-    return original(...args);
-  });
+  trackSockets();
   wrap(MessagePort.prototype, 'postMessage', (original, args) => {
     notePost();
     return original(...args);
@@ -171,6 +213,8 @@ export function trackActivity(): void {
   wrap(EventTarget.prototype, 'addEventListener', (original, args, target) => {
     if (target instanceof Element && /^(click|dblclick|mousedown|pointerdown)$/.test(args[0]))
       listeners.set(target, args[1]);
+    // Its address is often set just after.
+    if (target instanceof HTMLImageElement && args[0] === 'load') queueMicrotask(() => trackPreloading(target));
     return original(...args);
   });
   window.navigation?.addEventListener('navigate', (event) => {

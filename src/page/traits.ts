@@ -19,7 +19,7 @@ export interface Surroundings {
 }
 
 const KEPT_ATTRIBUTES =
-  /^(id|class|name|type|href|src|title|alt|placeholder|autocomplete|formaction|contenteditable|aria-(label|controls|owns|live)|data-.+)$/;
+  /^(id|class|name|type|(xlink:)?href|src|title|alt|placeholder|autocomplete|formaction|contenteditable|aria-(label|controls|owns|live)|data-.+)$/;
 const NAMED_BY_CONTENT = new Set([...CONTROL_ROLES, 'heading', 'img', 'tooltip']);
 const NAMED_TAGS = new Set(['fieldset', 'table', 'figure', 'output', 'progress', 'meter']);
 const BUTTON_INPUTS = new Set(['button', 'submit', 'reset', 'image', 'checkbox', 'radio', 'file']);
@@ -31,9 +31,20 @@ const passwordFields = new WeakSet<Element>();
 
 /** Stays true after a "show password" button has made it a text field. */
 export function isPasswordField(element: Element): element is HTMLInputElement {
-  if (element instanceof HTMLInputElement && (element.type === 'password' || /-password$/.test(element.autocomplete)))
+  if (element instanceof HTMLInputElement && (element.type === 'password' || isShownPassword(element)))
     passwordFields.add(element);
   return passwordFields.has(element);
+}
+
+/** Forms also say "new-password" on ordinary fields, because browsers ignore autocomplete="off". */
+function isShownPassword(field: HTMLInputElement): boolean {
+  if (!/-password$/.test(field.autocomplete)) return false;
+  const words = [field.name, field.id, field.placeholder, ...labelTexts(field)].join(' ');
+  if (!field.autocomplete.endsWith('new-password') || /pass|pwd|secret|token/i.test(words)) return true;
+  const root = field.getRootNode() as Document | ShadowRoot;
+  const alike = root.querySelectorAll('input[autocomplete$="new-password"]:not([type="password"])');
+  // A password and its repetition make two.
+  return alike.length <= 2 && !field.role && !/search|email|tel|url|number/.test(field.type);
 }
 
 export function isLabelDrawn(element: Element): element is HTMLInputElement {

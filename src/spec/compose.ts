@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Driver } from '../browser/driver.ts';
 import { PageError } from '../browser/errors.ts';
 import { holdsLive } from '../browser/live.ts';
@@ -19,9 +20,15 @@ export interface Flow extends Omit<Recording, 'steps'> {
 
 export interface Composition {
   script: ScriptStep[];
+  /** Whether it comes near enough to Playwright's 30 s for a test to run out of them on a busy machine. */
+  slow?: boolean;
   /** Where the replay stopped. From there on, the script rests on the recording alone. */
   stop?: { number: number; error: HoverError };
 }
+
+const SLOW_REPLAY = 10_000;
+// The first test of a run signs in on its own time.
+const SIGN_IN_ALLOWANCE = 2000;
 
 /** Works out a script from the recording alone, for a target on which nothing may be repeated. */
 export async function composeUnreplayed(flow: Flow, done: ScriptStep[] = []): Promise<ScriptStep[]> {
@@ -47,13 +54,17 @@ export async function compose(stage: Stage, recorded: Flow, { dropped }: { dropp
   const script: ScriptStep[] = [];
   let number = flow.steps[0]?.number ?? 1;
   let started = false;
+  let waited = 0;
 
   async function replay(driver: Driver, onAction?: (history: History, index: number) => Promise<void>): Promise<Flow> {
     started = true;
+    waited = flow.as === undefined ? 0 : SIGN_IN_ALLOWANCE;
     const steps: Flow['steps'] = [];
     for (const [index, entry] of flow.steps.entries()) {
       ({ number } = entry);
+      const startedAt = performance.now();
       const step = isAction(entry.step) ? await replayAction(driver, entry.step, flow) : entry.step;
+      waited += performance.now() - startedAt;
       steps.push({ number, step });
       if (isAction(step)) await onAction?.(historyUpTo({ steps, run: driver.run }, index), index);
       else await replayCheck(driver, step.check);
@@ -76,7 +87,7 @@ export async function compose(stage: Stage, recorded: Flow, { dropped }: { dropp
     // Without the dropped steps, the recording no longer shows what the others do.
     if (dropped) flow = await inCleanContext(stage, start, (driver) => replay(driver));
     await inCleanContext(stage, start, (driver) => replay(driver, (history, index) => infer(driver, history, index)));
-    return { script: withPresenceFirst(flow, script) };
+    return { script: withPresenceFirst(flow, script), slow: waited > SLOW_REPLAY };
   } catch (error) {
     if (!(error instanceof HoverError) || !started || stage.signal?.aborted) throw error;
     return { script: await composeUnreplayed(flow, script), stop: { number, error } };
@@ -109,17 +120,20 @@ function placeOf({ steps }: Flow, index: number): Place {
   };
 }
 
-/** The agent's assertion that something is gone gets one, before the step that removed it, that it was there. */
+/** Each assertion that something is gone gets one, and no more, that it was there before the step that removed it. */
 function withPresenceFirst(flow: Flow, script: ScriptStep[]): ScriptStep[] {
-  for (const [index, { action, checks }] of script.entries()) {
-    const [check] = checks;
-    if (action || check?.is !== 'hidden') continue;
-    const present: Check = { ...check, is: 'visible' };
-    const removes = (step: RecordedStep): step is RecordedAction =>
-      isAction(step) && step.action.tab === check.tab && holdsIn(step.outcome.before, present, flow.run);
-    const remover = script[flow.steps.slice(0, index).findLastIndex(({ step }) => removes(step))];
-    if (remover && !remover.before.some((other) => JSON.stringify(other.on) === JSON.stringify(check.on)))
-      remover.before.push(present);
-  }
+  const has = (checks: Check[], wanted: Check) =>
+    checks.some(({ is, tab, on }) => is === wanted.is && tab === wanted.tab && isDeepStrictEqual(on, wanted.on));
+  for (const [index, { before, checks }] of script.entries())
+    for (const check of checks.filter(({ is }) => is === 'hidden')) {
+      const present: Check = { ...check, is: 'visible' };
+      if (has(before, present)) continue;
+      const removes = (step: RecordedStep): step is RecordedAction =>
+        isAction(step) && step.action.tab === check.tab && holdsIn(step.outcome.before, present, flow.run);
+      const remover = script[flow.steps.slice(0, index).findLastIndex(({ step }) => removes(step))];
+      if (remover && !has(remover.before, present)) remover.before.push(present);
+    }
+  for (const [index, step] of script.entries())
+    step.before = step.before.filter((present) => !has(script[index - 1]?.checks ?? [], present));
   return script;
 }

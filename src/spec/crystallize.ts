@@ -10,7 +10,7 @@ import { accountVariable, maskerFor, readSecrets, storeSecret } from '../project
 import { mayReplay, resolveTarget } from '../project/target.ts';
 import { errorMark } from '../verdict/index.ts';
 import { criteriaFor, type Placement, placeSpec } from '../wiki/place-spec.ts';
-import { compose, composeUnreplayed, type Flow } from './compose.ts';
+import { type Composition, compose, composeUnreplayed, type Flow } from './compose.ts';
 import { controlsOf } from './controls.ts';
 import { Evidence } from './infer/evidence.ts';
 import { arrivalOf, withCriteria } from './on-map.ts';
@@ -76,8 +76,8 @@ export async function crystallize(
   const criteria = criteriaFor(project, arrival);
 
   const barred = await barredOrigin(project, flow);
-  const { script, stop } = barred
-    ? { script: await composeUnreplayed(flow), stop: undefined }
+  const { script, stop, slow }: Composition = barred
+    ? { script: await composeUnreplayed(flow) }
     : await compose(stage, flow, { dropped: flow.steps.length < recording.steps.length });
   if (stop?.error instanceof Unreachable && !accept.includes('unproven'))
     throw new HoverError(`Not saved, and the recording is kept. ${stop.error.message}`);
@@ -87,6 +87,7 @@ export async function crystallize(
     name,
     description: request.description && mask(request.description),
     script: withCriteria(script, recording, criteria),
+    slow,
     signsIn,
     as: flow.as,
     resets: !!project.config.reset,
@@ -106,7 +107,7 @@ export async function crystallize(
       : await prove(stage, draft, flow, printed.groups);
   if (failure && !accept.includes('unproven'))
     throw new PageError(
-      `Not saved. ${failure.what}\n${likelyCause(project, flow)}\nThe recording is kept, and the draft is ${portablePath(project.root, draft.file)}. To retry without driving again, call crystallize_spec with drop: [step numbers], or with accept: ["unproven"].`,
+      `Not saved. ${failure.what}\n${likelyCause(project, flow, !stop)}\nThe recording is kept, and the draft is ${portablePath(project.root, draft.file)}. To retry without driving again, call crystallize_spec with drop: [step numbers], or with accept: ["unproven"].`,
       failure.lines,
     );
   if (failure) assertAssertsSomething(script, flow);
@@ -251,10 +252,12 @@ async function prove({ project, signal }: Stage, draft: Draft, flow: Flow, group
   return { what: `The spec did not pass under Playwright${where}.`, lines };
 }
 
-function likelyCause({ config }: Project, flow: Flow): string {
+function likelyCause({ config }: Project, flow: Flow, replayed: boolean): string {
   const writes = flow.steps.some(
     ({ step }) => isAction(step) && new Evidence({ actions: [step], run: flow.run }).writes.length > 0,
   );
+  if (replayed)
+    return `A replay that waited after each step passed, so most likely the page was not ready: add an expect step for what it shows when it is.${writes && !config.reset ? ' If each run uses up data, record it with {{unique}} in the values, or set reset in hover.config.ts.' : ''}`;
   if (writes && !config.reset)
     return 'Most likely the first run used up its data or left some behind. Record it again with {{unique}} in the values that must be new, or set reset (a command or URL that runs before every replay) in hover.config.ts.';
   if (config.reset)

@@ -2,9 +2,10 @@ import type { CssPart, Locator } from '../../flow/locator.ts';
 import { isField, type PageNode } from '../../flow/page-node.ts';
 import { allowingWhitespace, isPattern, type Phrase, phraseOf, REST, soughtPhrase } from '../../flow/phrase.ts';
 import { collapse, hasLetters, tidy } from '../../flow/text.ts';
-import { directText, matchedText, shownText, sourceText } from '../tree/node-text.ts';
+import { directText, labelOf, matchedText, shownText, sourceText } from '../tree/node-text.ts';
 import { isFrame, walk } from '../tree/page-tree.ts';
 import { classesOf, type Run } from '../tree/query.ts';
+import { iconHandles } from './icons.ts';
 import { isChosenName, isMeaningfulClass } from './stable-names.ts';
 import { tellsTime, withoutCounters, withoutGlyphs, withVaryingParts } from './varying.ts';
 
@@ -57,11 +58,13 @@ export function handlesOf(node: PageNode, run: Run): Handles {
     node.name !== attributes.placeholder;
   const isChoice = role === 'option' || role === 'radio';
   // A password field has no role by the standard, whatever Playwright makes of it.
-  if (role && !namedByContent && !node.password && attributes.type !== 'file')
+  // A placeholder such as "5432" is a sample or a default, and follows what the other fields hold.
+  const sample = attributes.placeholder && !hasLetters(attributes.placeholder) ? attributes.placeholder : undefined;
+  if (role && !namedByContent && !node.password && attributes.type !== 'file' && node.name !== sample)
     add(node.name, (name) => ({ by: 'role', role, name }), !isChoice);
   if (!namedByContent) add(node.labels?.[0], (text) => ({ by: 'label', text }), !isChoice);
   else if (role) handles.telling.push(...namedBeforeContent(role, node, content, run));
-  add(attributes.placeholder, (text) => ({ by: 'placeholder', text }), false);
+  if (!sample) add(attributes.placeholder, (text) => ({ by: 'placeholder', text }), false);
   const testId = attributes[run.testIdAttribute];
   if (isChosenName(testId)) handles.telling.push([{ by: 'testid', id: testId }]);
   if (!isField(node) && (directText(node) || (role && node.act)))
@@ -70,21 +73,19 @@ export function handlesOf(node: PageNode, run: Run): Handles {
   add(attributes.title, (text) => ({ by: 'title', text }));
 
   handles.spare.unshift(...attributeHandles(node, run).map((part) => [part]));
-  if (node.icon && /^[\w-]+$/.test(node.icon)) {
-    const icon: CssPart = { by: 'css', className: node.icon };
-    const kind: Locator[number] = role ? { by: 'role', role } : { by: 'css', tag };
-    handles.spare.push(classesOf(node).includes(node.icon) ? [icon] : [kind, { by: 'having', inner: [icon] }]);
-  }
+  if (!labelOf(node)) handles.spare.push(...iconHandles(node));
+  if (sample) handles.spare.push([{ by: 'placeholder', text: wordsOf(sample, run) }]);
   if (role && role !== 'paragraph') handles.vague.push([{ by: 'role', role }]);
-  for (const name of ['contenteditable', 'type'])
-    if (attributes[name] !== undefined)
-      handles.vague.push([
-        name === 'type'
-          ? { by: 'css', tag, attribute: { name, value: attributes[name] } }
-          : { by: 'css', attribute: { name } },
-      ]);
-  for (const className of classesOf(node).filter(isMeaningfulClass).slice(0, 4))
-    handles.vague.push([{ by: 'css', className }]);
+  if (attributes.contenteditable !== undefined)
+    handles.vague.push([{ by: 'css', attribute: { name: 'contenteditable' } }]);
+  const { type } = attributes;
+  const byType: Locator[] = type ? [[{ by: 'css', tag, attribute: { name: 'type', value: type } }]] : [];
+  const byClass = classesOf(node)
+    .filter(isMeaningfulClass)
+    .slice(0, 4)
+    .map((className): Locator => [{ by: 'css', className }]);
+  // Nearly every field is of type "text", so the next one added would match too.
+  handles.vague.push(...(type === 'text' || type === 'button' ? [...byClass, ...byType] : [...byType, ...byClass]));
   if (tag !== 'div' && tag !== 'span') handles.vague.push([{ by: 'css', tag }]);
   return handles;
 }

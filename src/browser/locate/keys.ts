@@ -1,8 +1,8 @@
 import type { Locator, LocatorPart } from '../../flow/locator.ts';
 import { isField, type PageNode } from '../../flow/page-node.ts';
 import { type Phrase, pattern, REST } from '../../flow/phrase.ts';
-import { hasLetters, tidy } from '../../flow/text.ts';
-import { directText, matchedText, textBlocks } from '../tree/node-text.ts';
+import { escapeRegExp, hasLetters, tidy } from '../../flow/text.ts';
+import { directText, labelOf, matchedText, textBlocks } from '../tree/node-text.ts';
 import { elementsOf, isFrame, type PageTree, walk } from '../tree/page-tree.ts';
 import type { Run } from '../tree/query.ts';
 import { forSourceOf, wordsOf } from './handles.ts';
@@ -40,10 +40,20 @@ export function keysOf(container: PageNode, setting: Setting, except?: PageNode)
   if (keys.length === 0) keys.push(...namedKeys(container, setting, except));
   return keys
     .map((key) => ({ key, rank: rankOf(key, container, setting) }))
-    .filter(({ rank }) => rank > 0)
+    .filter(({ key, rank }) => rank > 0 && !(except && key.text === labelOf(except)))
     .sort((a, b) => b.rank - a.rank)
     .slice(0, MAX_KEYS)
     .map(({ key }) => key);
+}
+
+/** Whether an earlier run of the flow typed it: it reads as this run's value does, with another token. */
+export function isLeftover(text: string, { run, hints }: Pick<Setting, 'run' | 'hints'>): boolean {
+  const { unique } = run.bindings;
+  const likeTyped = (typed: string) => {
+    const source = typed.split(unique).map(escapeRegExp).join(`[a-z\\d]{${unique.length}}`);
+    return typed.includes(unique) && typed.length > unique.length + 2 && new RegExp(`${source}(?![a-z\\d])`).test(text);
+  };
+  return !text.includes(unique) && hints.some(likeTyped);
 }
 
 /** A button that the agent named the item by is the item's title. */
@@ -97,7 +107,7 @@ function rankOf({ node, text }: Key, container: PageNode, { tree, run, hints }: 
   if (text.includes(run.bindings.unique)) return 9;
   const hint = hints.findIndex((hinted) => hinted.toLowerCase() === text.toLowerCase());
   if (hint >= 0) return hint === 0 ? 8 : 7;
-  if (tellsTime(text)) return 0;
+  if (tellsTime(text) || isLeftover(text, { run, hints })) return 0;
   if (hints.some((hinted) => hinted.length > 2 && text.toLowerCase().includes(hinted.toLowerCase()))) return 6;
   if (!hasLetters(text)) return /^#?\d+$/.test(text) ? 1 : 0;
   if (text.search(MONEY) >= 0 || text.length <= 2) return 2;

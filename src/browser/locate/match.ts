@@ -1,8 +1,10 @@
 import { isField, type PageNode } from '../../flow/page-node.ts';
 import type { Target } from '../../flow/target.ts';
 import { tidy } from '../../flow/text.ts';
+import { captionsOf } from '../tree/captions.ts';
 import { directText, kindOf, labelOf, matchedText, shownText } from '../tree/node-text.ts';
 import { isFrame, type PageTree, walk } from '../tree/page-tree.ts';
+import { hintFor } from './icons.ts';
 
 /** A target with its refs and selectors already looked up. */
 export type Wanted = Exclude<Target, { by: 'ref' }> | { by: 'ids'; ids: number[] };
@@ -46,7 +48,7 @@ function bestMatches(search: Search, wanted: Wanted, nodes: PageNode[], asContai
   return 'name' in wanted && wanted.name ? search.tree.innermost(best) : best;
 }
 
-/** Exact matches, then those that differ in case, then partial ones. */
+/** Exact matches, then those that differ in case, then unnamed controls by a nickname, then partial ones. */
 function matchesByQuality(
   { tree, testIdAttribute }: Search,
   wanted: Wanted,
@@ -60,17 +62,25 @@ function matchesByQuality(
   const pool = wanted.by === 'role' ? nodes.filter((node) => isOfKind(node, wanted.role)) : nodes;
   const name = tidy(wanted.name ?? '').replace(/…$/, '');
   const lower = name.toLowerCase();
-  const qualities: PageNode[][] = [[], [], [], []];
+  const qualities: PageNode[][] = [[], [], [], [], []];
   for (const node of pool) {
     const [own, held] = textsOf(node, wanted, testIdAttribute, asContainer, lower);
     let quality = name ? -1 : 0;
     if (own.includes(name)) quality = 0;
     else if (held.includes(name)) quality = 1;
     else if ([...own, ...held].some((text) => text.toLowerCase() === lower)) quality = 2;
-    else if (name && [...own, ...held].some((text) => text.toLowerCase().includes(lower))) quality = 3;
+    else if (name && nicknamesOf(tree, node, wanted).some((text) => text.toLowerCase() === lower)) quality = 3;
+    else if (name && [...own, ...held].some((text) => text.toLowerCase().includes(lower))) quality = 4;
     if (quality >= 0 && isShown(tree, node)) qualities[quality]?.push(node);
   }
   return qualities;
+}
+
+/** What a snapshot shows beside a control that has no name: its caption, or the hint in brackets. */
+function nicknamesOf(tree: PageTree, node: PageNode, { by }: Wanted): string[] {
+  if (!node.act || (by !== 'role' && by !== 'label')) return [];
+  const hint = by === 'role' && !tidy(node.name ?? '') && hintFor(node);
+  return [...captionsOf(tree, node), ...(hint ? [hint] : [])];
 }
 
 /** The texts that a node goes by, and those that it only holds. */

@@ -3,7 +3,7 @@ const GENERATED =
 const STATE =
   /(^|[-_])(is|has|active|selected|focus|focused|hover|hovered|open|opened|closed|disabled|enabled|checked|current|show|shown|hidden|visible|loading|dirty|pristine|touched|valid|invalid|odd|even|first|last|fade|expanded|collapsed|ready)($|[-_])/i;
 const UTILITY =
-  /^-?([mp][trblxyse]?|[whdz]|min|max|gap|space|text|font|bg|border|rounded|shadow|flex|grid|col|row|items|justify|align|self|overflow|inline|block|relative|absolute|fixed|sticky|top|left|right|bottom|cursor|transition|duration|opacity|leading|tracking|truncate|group|peer|float|pull|ring|outline|select|pointer|whitespace|shrink|grow|container|clearfix)($|-)/;
+  /^-?([mp][trblxyse]?|[whdz]|min|max|gap|space|text|font|bg|border|rounded|shadow|flex|grid|col|row|items|justify|align|self|overflow|inline|block|relative|absolute|fixed|sticky|top|left|right|bottom|cursor|transition|duration|opacity|leading|tracking|truncate|group|peer|float|pull|ring|outline|select|pointer|whitespace|shrink|grow|container|clearfix)($|-)|-(clearfix|ripple)$/;
 
 /** Whether an id, test id or class looks chosen by a person, so that the next load has it too. */
 export function isChosenName(name: string | undefined): name is string {
@@ -21,5 +21,11 @@ export function isChosenName(name: string | undefined): name is string {
 
 /** Whether a class says what an element is, and not how it looks or what state it is in. */
 export function isMeaningfulClass(name: string): boolean {
-  return /^[\w-]{3,}$/.test(name) && isChosenName(name) && !STATE.test(name) && !UTILITY.test(name);
+  return (
+    /^[\w-]{3,}$/.test(name) &&
+    isChosenName(name) &&
+    !STATE.test(name) &&
+    !/^(is|has)[A-Z]/.test(name) &&
+    !UTILITY.test(name)
+  );
 }

@@ -63,6 +63,10 @@ export async function aimAt(
   const setting = session.setting(named);
   const found = current && (await confirmLocator(driver, current, setting, { pointing }));
   if (!current || !found) return undefined;
+  const cover = driver.tree.get(found.coveredBy);
+  // A caption lets the pointer through to the shape behind it, and the two are one control.
+  const whole = cover && !current.act && driver.tree.closest(current, ({ act }) => act === 'click');
+  if (whole && driver.tree.contains(whole, cover)) return aimAt(session, whole, { pointing, mayBeDisabled }, named);
   const widget = widgetAround(driver.tree, current, found.coveredBy);
   if (widget?.labelOf === current.id)
     return aimAt(session, pointerTarget(session, { ...current, standIn: widget.id }), { pointing }, named);

@@ -6,6 +6,7 @@ import { PageError } from '../errors.ts';
 import { selectIds } from '../live.ts';
 import { findContainers, findMatches, type Search, type Wanted } from '../locate/match.ts';
 import type { Session } from '../session.ts';
+import { textBefore } from '../tree/captions.ts';
 import { nearestItem } from '../tree/items.ts';
 import { isDialog, kindOf, labelOf, shownText, textBlocks } from '../tree/node-text.ts';
 import { printNode } from '../view/print-lines.ts';
@@ -150,7 +151,8 @@ export function listed(session: Session, nodes: PageNode[]): string[] {
   const lines = nodes.slice(0, MAX_LISTED).map((node) => {
     const captionIn = (container?: PageNode) => container && textBlocks(container, (inner) => inner === node)[0];
     const around = [nearestItem(tree, node), tree.closest(node, isDialog), ...tree.ancestorsOf(node).slice(0, 2)];
-    const caption = around.map(captionIn).find(Boolean);
+    const beside = around.map(captionIn).find((block) => block && shownText(block) !== labelOf(node));
+    const caption = beside ?? (nodes.length > 1 ? textBefore(tree, node) : undefined);
     return `${printNode(node, style, { withRef: true })}${caption ? ` near ${JSON.stringify(session.mask(shownText(caption)).slice(0, 60))}` : ''}`;
   });
   return nodes.length > MAX_LISTED ? [...lines, `and ${nodes.length - MAX_LISTED} more`] : lines;

@@ -1,4 +1,5 @@
 import { isField, type PageNode } from '../../flow/page-node.ts';
+import { iconOf } from '../locate/icons.ts';
 import { hasItemRole, isItem, shapeOf } from './items.ts';
 import { directText, isDialog, shownText, textBlocks } from './node-text.ts';
 import { elementsOf, type PageTree, perNode } from './page-tree.ts';
@@ -13,8 +14,17 @@ export type Change =
 /** What a person would notice about a node, apart from its text. */
 export function stateOf(node: PageNode): string {
   const { checked, disabled, invalid, password, states, value } = node;
-  if (!node.act && !node.name) return '';
-  return JSON.stringify([shownText(node) ? '' : node.name, checked, disabled, invalid, password, states, value]);
+  // A panel starts to scroll when its content grows, and is still the same panel.
+  if ((!node.act || node.act === 'scroll') && !node.name) return '';
+  return JSON.stringify([
+    shownText(node) ? '' : (node.name ?? iconOf(node)?.name),
+    checked,
+    disabled,
+    invalid,
+    password,
+    states,
+    value,
+  ]);
 }
 
 /** Equal for nodes that look the same, even when the page has drawn them anew. */

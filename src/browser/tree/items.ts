@@ -35,6 +35,12 @@ export function isItem(node: PageNode, parent: PageNode | undefined): boolean {
   return !CELL_ROLES.has(node.role ?? '') && elementsOf(node).length > 0 && alike(parent, node).length > 1;
 }
 
+/** Whether the order of these siblings is one that people see. Pages also move whole layers to put one in front. */
+export function isListOrder(tree: PageTree, siblings: PageNode[]): boolean {
+  const isLayer = (node: PageNode) => tree.subtreeOf(node).length > Math.max(100, tree.nodes.length / 2);
+  return !siblings.some(isLayer);
+}
+
 export function nearestItem(tree: PageTree, node: PageNode): PageNode | undefined {
   const chain = [node, ...tree.ancestorsOf(node)].slice(0, 7);
   return chain.find(hasItemRole) ?? chain.find((candidate) => isItem(candidate, tree.parentOf(candidate)));

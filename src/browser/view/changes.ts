@@ -1,7 +1,7 @@
 import type { PageNode } from '../../flow/page-node.ts';
 import { clip } from '../../flow/text.ts';
 import { diff } from '../tree/diff.ts';
-import { nearestItem } from '../tree/items.ts';
+import { isListOrder, nearestItem } from '../tree/items.ts';
 import { isLiveRegion, shownText, textBlocks } from '../tree/node-text.ts';
 import type { PageTree } from '../tree/page-tree.ts';
 import { outline } from './outline.ts';
@@ -26,7 +26,8 @@ export function viewChanges(
   const gone: PageNode[] = [];
   for (const change of diff(before, after)) {
     if (change.kind === 'removed') gone.push(change.before);
-    else if (change.kind === 'reordered') for (const node of change.after) fresh.push(node);
+    else if (change.kind === 'reordered')
+      for (const node of isListOrder(after, change.after) ? change.after : []) fresh.push(node);
     else if (change.kind === 'added') fresh.push(inContext(after, change.after, false));
     else {
       const { id, value, password, invalid, ticking } = change.after;
@@ -48,8 +49,13 @@ export function viewChanges(
   const lines = view.lines.map((line) => `+ ${line}`);
   const goneStyle = { ...styleOf(viewer), ref: () => undefined, textLength: 60 };
   const goneLines = gone.slice(0, MAX_GONE).flatMap((node) => {
-    const [first] = printLines(outline(before, node), goneStyle);
-    return first ? [`- ${clip(first, 120)}`] : [];
+    const whole = outline(before, node);
+    // A panel that has been emptied is still there.
+    const goneOutline = after.get(node.id)?.act === 'scroll' && whole[0]?.children.length ? whole[0].children : whole;
+    const [first] = printLines(goneOutline, goneStyle);
+    // A bare role does not say which article or dialog went.
+    const title = first && goneOutline[0]?.headed && /^\w+$/.test(first) && textBlocks(node)[0];
+    return first ? [`- ${clip(title ? `${first}: ${viewer.mask(shownText(title))}` : first, 120)}`] : [];
   });
   if (gone.length > MAX_GONE) goneLines.push(`- and ${gone.length - MAX_GONE} more`);
   return { lines: [...lines, ...goneLines], note: view.note };
@@ -60,7 +66,9 @@ function inContext(tree: PageTree, node: PageNode, withItem: boolean): PageNode 
   const isSmall = (candidate: PageNode) => tree.subtreeOf(candidate).length <= SMALL_ITEM;
   const control = tree.closest(node, (above) => above.act && above.act !== 'scroll' && isSmall(above));
   const item = withItem || node.inline ? nearestItem(tree, node) : undefined;
-  const region = tree.closest(node, isLiveRegion);
+  const live = tree.closest(node, isLiveRegion);
+  // In a stack of toasts, the others are old news.
+  const region = live && (withItem || node.inline || shownText(live) === shownText(node)) ? live : undefined;
   const sentence = node.inline && !node.act ? tree.closest(node, (above) => !above.inline) : undefined;
   return [item, region, control, sentence].find((candidate) => candidate && isSmall(candidate)) ?? node;
 }

@@ -1,6 +1,8 @@
 import { isField, type PageNode } from '../../flow/page-node.ts';
-import { clip, tidy } from '../../flow/text.ts';
-import { kindOf, labelOf, shownText } from '../tree/node-text.ts';
+import { clip, hasLetters, tidy } from '../../flow/text.ts';
+import { hintFor } from '../locate/icons.ts';
+import { takesCaption } from '../tree/captions.ts';
+import { isLiveRegion, kindOf, labelOf, shownText } from '../tree/node-text.ts';
 import { isFrame } from '../tree/page-tree.ts';
 import type { Line, Part } from './outline.ts';
 
@@ -25,15 +27,23 @@ function shown(text: string, style: Style, length = style.textLength): string {
 }
 
 /** A node as a target would name it, with its ref and state. */
-export function printNode(node: PageNode, style: Style, { asHead = false, withRef = !!node.act } = {}): string {
+export function printNode(
+  node: PageNode,
+  style: Style,
+  { asHead = false, withRef = !!node.act, captioned = false } = {},
+): string {
   const words = [node.attributes?.type === 'file' ? 'button' : kindOf(node)];
   const unnamedEditor = node.act === 'edit' && !node.role && !labelOf(node);
   const own = tidy(node.name ?? (isFrame(node) ? (node.attributes?.title ?? '') : ''));
-  const label = asHead ? own : unnamedEditor ? tidy(node.value ?? '') : labelOf(node);
+  // A message that is named by its own text would be said twice.
+  const head = isLiveRegion(node) && own === shownText(node) ? '' : own;
+  const label = asHead ? head : unnamedEditor ? tidy(node.value ?? '') : labelOf(node);
   if (label) words.push(JSON.stringify(shown(label, style, Math.min(style.textLength, 120))));
   const ref = withRef && style.ref(node);
   if (ref) words.push(`[${ref}]`);
-  if (!label && node.icon) words.push(`(${shown(node.icon, style, 40)})`);
+  const hint =
+    !label && node.act && !captioned && !(asHead && node.act === 'click' && shownText(node)) && hintFor(node);
+  if (hint) words.push(`(${shown(hint, style, 40)})`);
   words.push(...statesOf(node));
   const value = unnamedEditor ? undefined : shownValue(node);
   if (value) words.push(`= ${JSON.stringify(shown(value, style))}`);
@@ -67,10 +77,16 @@ function shownValue(node: PageNode): string | undefined {
 
 function printLine(line: Line, style: Style): string {
   const isSought = (text: string) => !!style.sought && text.toLowerCase().includes(style.sought);
+  const hasWords = line.parts.some((part) =>
+    typeof part === 'string' ? hasLetters(part) : !part.role && labelOf(part),
+  );
   const printPart = (part: Part) =>
     typeof part === 'string'
       ? shown(part, style)
-      : printNode(part, style, { withRef: !!part.act || isSought(labelOf(part)) });
+      : printNode(part, style, {
+          withRef: !!part.act || isSought(labelOf(part)),
+          captioned: hasWords && takesCaption(part),
+        });
   const words = line.parts.map(printPart);
   if (line.parts.some((part) => typeof part === 'string' && isSought(part))) words.push(`[${style.ref(line.node)}]`);
   const head = line.headed

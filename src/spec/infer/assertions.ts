@@ -3,13 +3,13 @@ import { withVaryingParts } from '../../browser/locate/varying.ts';
 import { isLiveRegion, shownText } from '../../browser/tree/node-text.ts';
 import type { PageTree } from '../../browser/tree/page-tree.ts';
 import { holdsIn, query } from '../../browser/tree/query.ts';
-import { type Action, isInput, loadsPage } from '../../flow/action.ts';
+import { type Action, isInput, isTyping, loadsPage } from '../../flow/action.ts';
 import type { Check } from '../../flow/check.ts';
 import { mapPhrases, phrasesIn } from '../../flow/locator.ts';
 import { isPattern, pattern, secretsIn } from '../../flow/phrase.ts';
 import type { ScriptStep } from '../script.ts';
 import type { Comparison, Evidence } from './evidence.ts';
-import { factsOf } from './facts.ts';
+import { type Fact, factsOf } from './facts.ts';
 import { echoes } from './text-facts.ts';
 
 /** Where a step stands in its flow. */
@@ -32,7 +32,10 @@ export async function inferAssertions(comparison: Comparison, place: Place): Pro
   const { seen, other } = comparison;
   const { action, outcome } = seen.step;
   const checks = await chooseChecks(comparison, place);
-  const before = checks.filter(({ is }) => is === 'hidden').map((check): Check => ({ ...check, is: 'visible' }));
+  const isAbsence = (check: Check) => check.is === 'hidden' && holdsIn(seen.before, check, seen.run);
+  const before = checks
+    .filter((check) => check.is === 'hidden' && !isAbsence(check))
+    .map((check): Check => ({ ...check, is: 'visible' }));
   const step: Omit<ScriptStep, 'number'> = { action, before, checks };
 
   step.popup = outcome.openedTabs.find((tab) => !outcome.closedTabs.includes(tab));
@@ -44,24 +47,39 @@ export async function inferAssertions(comparison: Comparison, place: Place): Pro
     step.dialogs = outcome.dialogs
       .slice(0, action.answers.length)
       .map(({ message }) => comparison.stable(message, messages) ?? anyText);
-  if (checks.length === 0 && place.stated.length === 0 && !step.download && !loadsPage(action))
-    step.response = writeOf(comparison);
+  const isSilent = checks.length === 0 && place.stated.length === 0 && !step.download && !loadsPage(action);
+  if (isSilent && !autosaves(seen, place)) step.response = writeOf(comparison);
+  // A list that has not loaded yet lacks the item too.
+  const mayPassEarly = checks.some(isAbsence) && seen.requests.length > 0;
   step.settles =
-    !step.response && [seen, other].some((evidence) => outruns(evidence, [...checks, ...place.stated], place.next));
+    !step.response &&
+    (mayPassEarly || [seen, other].some((evidence) => outruns(evidence, [...checks, ...place.stated], place.next)));
   return step;
 }
 
+/** The next step finds what this one brought, and fails without it. */
+function leadsOn({ before, outcome, run }: Evidence, { next }: Place): boolean {
+  return !!next?.on && next.tab === outcome.tab && query(before, next.on, run).length === 0;
+}
+
+/** Whether the step's writes keep a draft of work that the flow is still in the middle of. */
+function autosaves(seen: Evidence, place: Place): boolean {
+  const { next } = place;
+  if (!next || loadsPage(next) || !seen.outcome.delayed) return false;
+  return isTyping(seen.step.action) || (isInput(next) && leadsOn(seen, place));
+}
+
 /** How many assertions a step gets, and how weighty the first and the others have to be. */
-function appetite({ seen }: Comparison, { isFirst, next, stated }: Place) {
+function appetite({ seen }: Comparison, place: Place) {
+  const { isFirst, next, stated } = place;
   const { action } = seen.step;
   if (!next) return { count: 4, first: stated.length > 0 ? 3 : 0.1, others: 3 };
-  if (seen.writes.length > 0 && !loadsPage(action)) return { count: 4, first: 0.75, others: 3 };
+  if (seen.writes.length > 0 && !loadsPage(action) && !autosaves(seen, place))
+    return { count: 4, first: 0.75, others: 3 };
   if (loadsPage(action)) return { count: isFirst ? 0 : 3, first: 4.5, others: 4.5 };
   if (action.do === 'hover' || action.do === 'scroll' || action.do === 'tab') return { count: 0, first: 0, others: 0 };
   if (isInput(action)) return { count: 2, first: 2, others: 5 };
-  // The next step finds what this one brought, and fails without it.
-  const leadsOn = next.on && next.tab === seen.outcome.tab && query(seen.before, next.on, seen.run).length === 0;
-  return leadsOn ? { count: 3, first: 4, others: 4 } : { count: 3, first: 0.75, others: 3 };
+  return leadsOn(seen, place) ? { count: 3, first: 4, others: 4 } : { count: 3, first: 0.75, others: 3 };
 }
 
 async function chooseChecks(comparison: Comparison, place: Place): Promise<Check[]> {
@@ -96,7 +114,7 @@ async function chooseChecks(comparison: Comparison, place: Place): Promise<Check
         );
       const check = { ...candidate, on, tab: seen.outcome.tab };
       if (namesUsedControl(check)) break;
-      if (!isSound(comparison, check) || !((await place.confirm?.(check)) ?? true)) continue;
+      if (!isSound(comparison, check, fact) || !((await place.confirm?.(check)) ?? true)) continue;
       const isStated = subjectsOf(check).some((node) =>
         stated.some(
           (said) => shownText(said) === shownText(node) && seen.after.contains(said, node) === (check.is !== 'hidden'),
@@ -111,14 +129,17 @@ async function chooseChecks(comparison: Comparison, place: Place): Promise<Check
   return chosen.sort((a, b) => Number(a.is === 'hidden') - Number(b.is === 'hidden'));
 }
 
-function isSound({ seen, other }: Comparison, check: Check): boolean {
+function isSound({ seen, other }: Comparison, check: Check, { sinceDeparture }: Fact): boolean {
   if (
     phrasesIn(check.on ?? [])
       .flatMap(secretsIn)
       .some((name) => !name.endsWith('_USER'))
   )
     return false;
-  return [...new Set([seen, other])].every(({ before, after, outcome, run }) => {
+  return [...new Set([seen, other])].every((evidence) => {
+    const { after, outcome, run } = evidence;
+    const before = sinceDeparture ? evidence.departure?.outcome.before : evidence.before;
+    if (!before) return false;
     // Several matches end an assertion at once, where none would make it wait.
     const isAmbiguous = (tree: PageTree) => check.is !== 'order' && !!check.on && query(tree, check.on, run).length > 1;
     const onTheWay = [before, ...outcome.glimpses.map(({ tree }) => tree)];

@@ -25,6 +25,10 @@ export interface History {
 const LONGEST_ASSERTED = 200;
 const MAX_COMPARED = 400;
 
+function pageOf({ url }: PageTree): string {
+  return url.replace(/\?[^#]*|#(?![/!]).*/g, '');
+}
+
 /** What one run saw of one step. */
 export class Evidence {
   readonly step: RecordedAction;
@@ -52,8 +56,21 @@ export class Evidence {
   }
 
   get navigated(): boolean {
-    const pageOf = ({ url }: PageTree) => url.replace(/\?[^#]*|#(?![/!]).*/g, '');
     return this.before.root.id !== this.after.root.id || pageOf(this.before) !== pageOf(this.after);
+  }
+
+  /** The elements that the steps just before this one acted on. */
+  get recentTargets(): PageNode[] {
+    return this.#actions.slice(-4, -1).flatMap(({ targets }) => this.before.get(targets.on) ?? []);
+  }
+
+  /** For a step that came back to a page: the action that had left it. */
+  get departure(): RecordedAction | undefined {
+    if (!this.navigated) return undefined;
+    const left = this.#actions
+      .slice(0, -1)
+      .findLast(({ action, outcome }) => action.tab === this.outcome.tab && outcome.before.url === this.after.url);
+    return left && pageOf(left.outcome.after) !== pageOf(this.after) ? left : undefined;
   }
 
   /** The requests that the step itself made to the app. */

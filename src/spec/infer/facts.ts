@@ -1,9 +1,10 @@
 import { locatorsFor, take } from '../../browser/locate/choose.ts';
 import { handlesOf } from '../../browser/locate/handles.ts';
+import { iconHandles, iconOf } from '../../browser/locate/icons.ts';
 import { keysOf } from '../../browser/locate/keys.ts';
 import { type Change, diff } from '../../browser/tree/diff.ts';
-import { hasItemRole, isItem } from '../../browser/tree/items.ts';
-import { isDialog, matchedText, shownText, textBlocks } from '../../browser/tree/node-text.ts';
+import { isListOrder } from '../../browser/tree/items.ts';
+import { isDialog, matchedText, shownText } from '../../browser/tree/node-text.ts';
 import { walk } from '../../browser/tree/page-tree.ts';
 import { isInput } from '../../flow/action.ts';
 import type { Check, StateAttribute } from '../../flow/check.ts';
@@ -12,6 +13,7 @@ import type { PageNode } from '../../flow/page-node.ts';
 import { isPattern, type Phrase, REST } from '../../flow/phrase.ts';
 import { tidy } from '../../flow/text.ts';
 import type { Comparison } from './evidence.ts';
+import { goneFacts } from './gone-facts.ts';
 import { textFacts } from './text-facts.ts';
 
 /** Something that a step caused, and the ways to assert it. */
@@ -20,27 +22,27 @@ export interface Fact {
   weight: number;
   /** Of facts with one topic, only the weightiest is asserted. */
   topic?: string;
+  /** It is about a page that the step came back to, and compares with the page as the flow had left it. */
+  sinceDeparture?: true;
   /** Best first. */
   checks(): Iterable<Omit<Check, 'tab'>>;
 }
 
 const MAX_ORDERED = 6;
-const MAX_REMOVALS = 20;
 
 export function factsOf(comparison: Comparison): Fact[] {
-  const { before, after, navigated } = comparison.seen;
-  const changes = diff(before, after);
-  const removals = changes.flatMap((change) => (change.kind === 'removed' && !navigated ? [change.before] : []));
-  const facts = [...addressFacts(comparison), ...textFacts(comparison, changes), ...removalFacts(comparison, removals)];
+  const changes = diff(comparison.seen.before, comparison.seen.after);
+  const facts = [...addressFacts(comparison), ...textFacts(comparison, changes), ...goneFacts(comparison, changes)];
   for (const change of changes) facts.push(...factsOfChange(comparison, change));
   return facts.sort((a, b) => b.weight - a.weight);
 }
 
 function factsOfChange(comparison: Comparison, change: Change): Fact[] {
+  const { after, navigated } = comparison.seen;
   if (change.kind === 'added') return arrivalFacts(comparison, change.after);
   if (change.kind === 'removed') return [];
   if (change.kind === 'reordered')
-    return comparison.seen.navigated ? [] : [orderFact(comparison, change.before, change.after)];
+    return navigated || !isListOrder(after, change.after) ? [] : [orderFact(comparison, change.before, change.after)];
   return stateFacts(comparison, change.before, change.after);
 }
 
@@ -123,7 +125,15 @@ function stateFacts(comparison: Comparison, was: PageNode, node: PageNode): Fact
     if (value) facts.push({ weight: 2, checks: checksOn(comparison, node, { is: 'text', value }) });
   }
   if (was.name !== node.name && !shownText(node)) facts.push(...namedFact(comparison, node, isTarget ? 3 : 1));
+  // A star that fills when it is clicked has no other way to say so.
+  if (isTarget && !node.name && iconOf(node)?.selector && iconOf(node)?.name !== iconOf(was)?.name)
+    facts.push({ weight: 3, checks: () => iconChecks(comparison, node) });
   return facts;
+}
+
+function* iconChecks({ seen }: Comparison, node: PageNode): ReturnType<Fact['checks']> {
+  const handles = { telling: iconHandles(node), spare: [], vague: [] };
+  for (const on of take(locatorsFor(node, seen.setting(seen.after), { handles }), 3)) yield { is: 'visible', on };
 }
 
 /** Things that have no text of their own: a dialog, a picture, an icon button, a field that shows what was saved. */
@@ -142,7 +152,8 @@ function arrivalFacts(comparison: Comparison, added: PageNode): Fact[] {
           checks: checksOn(comparison, node, { is: 'visible' }),
         },
       ];
-    if (node.value && comparison.said.typed.includes(node.value)) return valueFact(comparison, node, 4);
+    if (node.value && comparison.said.typed.includes(node.value))
+      return valueFact(comparison, node, 5.5).map((fact) => ({ ...fact, topic: node.value }));
     return node.name && !shownText(node) ? namedFact(comparison, node, node.role === 'img' ? 1 : 0.4) : [];
   });
 }
@@ -158,32 +169,6 @@ function namedFact(comparison: Comparison, node: PageNode, weight: number): Fact
       yield { is: 'visible', on } as const;
   }
   return [{ weight, checks }];
-}
-
-function removalFacts({ seen }: Comparison, removals: PageNode[]): Fact[] {
-  const { before } = seen;
-  const target = before.get(seen.step.targets.on);
-  const holdsTarget = (node: PageNode) => !!target && before.contains(node, target);
-  return [...removals.filter(holdsTarget), ...removals.slice(0, MAX_REMOVALS)].map((removed) => {
-    const parts = [...take(walk(removed), 200)];
-    const dialog = parts.find(isDialog);
-    // Taking out the last item may take the list with it.
-    const item = dialog ? undefined : isItem(removed, before.parentOf(removed)) ? removed : parts.find(hasItemRole);
-    const isChoice = parts.some((node) => /^(option|menuitem|tooltip)/.test(node.role ?? ''));
-    function* checks() {
-      const setting = seen.setting(before);
-      const subject =
-        dialog ??
-        (item && hasItemRole(item)
-          ? item
-          : (keysOf(item ?? removed, setting)[0]?.node ?? textBlocks(removed)[0] ?? removed));
-      const handles =
-        subject === dialog || subject === item ? undefined : { ...handlesOf(subject, seen.run), vague: [] };
-      for (const on of take(locatorsFor(subject, setting, { handles }), 6)) yield { is: 'hidden', on } as const;
-    }
-    const weight = isChoice ? 0.2 : item ? (holdsTarget(item) || removals.length <= 3 ? 6 : 2.5) : 0.8;
-    return { weight, topic: 'gone', checks };
-  });
 }
 
 function orderFact(comparison: Comparison, earlier: PageNode[], items: PageNode[]): Fact {

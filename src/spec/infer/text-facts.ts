@@ -1,26 +1,70 @@
 import { locatorsFor, take } from '../../browser/locate/choose.ts';
 import { forSourceOf } from '../../browser/locate/handles.ts';
-import { keysOf, type Setting } from '../../browser/locate/keys.ts';
+import { isLeftover, keysOf, type Setting } from '../../browser/locate/keys.ts';
 import { MONEY } from '../../browser/locate/varying.ts';
 import type { Change } from '../../browser/tree/diff.ts';
 import { hasItemRole, nearestItem } from '../../browser/tree/items.ts';
 import { isDialog, isLiveRegion, matchedText, shownText, textBlocks } from '../../browser/tree/node-text.ts';
+import type { PageTree } from '../../browser/tree/page-tree.ts';
+import { isTyping } from '../../flow/action.ts';
 import type { Locator } from '../../flow/locator.ts';
 import type { PageNode } from '../../flow/page-node.ts';
 import { isPattern, literalText, REST } from '../../flow/phrase.ts';
 import { hasLetters } from '../../flow/text.ts';
-import type { Comparison } from './evidence.ts';
+import type { Comparison, Evidence } from './evidence.ts';
 import type { Fact } from './facts.ts';
 
 const MAX_TEXTS = 600;
-const MESSAGE_CLASS = /toast|snack|notif|flash|alert|message|banner|success|error/i;
+const MESSAGE_CLASS = /toast|snack|notif|flash|alert|success|error/i;
+const NOTICE_CLASS = /message|banner/i;
 
-function isMessage({ after }: Comparison['seen'], node: PageNode): boolean {
-  const around = [node, ...after.ancestorsOf(node).slice(0, 4)];
-  return around.some(
-    (above) =>
-      (isLiveRegion(above) || MESSAGE_CLASS.test(above.attributes?.class ?? '')) && shownText(above).length <= 400,
+/** The whole message that a text is part of. */
+function messageAround({ after, navigated, writes }: Evidence, node: PageNode): PageNode | undefined {
+  // On a page that was only opened, a notice tells of today's data: "No entries", "3 tasks are due".
+  const mayAnswer = !navigated || writes.length > 0;
+  return [node, ...after.ancestorsOf(node).slice(0, 4)].findLast((above) => {
+    const classes = above.attributes?.class ?? '';
+    const looksLike = isLiveRegion(above) || MESSAGE_CLASS.test(classes) || (mayAnswer && NOTICE_CLASS.test(classes));
+    return looksLike && shownText(above).length <= 400;
+  });
+}
+
+/** In a dialog without a heading, the first text does its job. */
+function isDialogTitle({ before, after }: Evidence, node: PageNode): boolean {
+  const dialog = after.closest(node, isDialog);
+  return (
+    !!dialog && !dialog.name && !before.get(dialog.id) && textBlocks(dialog, ({ act }) => act === 'click')[0] === node
   );
+}
+
+/** "Success" heads every toast, and the sentence under it says of what. */
+function isBareTitle({ after, newTexts }: Evidence, node: PageNode, message: PageNode): boolean {
+  const text = shownText(node);
+  const saysMore = (other: PageNode) => after.contains(message, other) && /\p{L} +\p{L}/u.test(shownText(other));
+  return /^\p{L}{1,12}[!.:]?$/u.test(text) && newTexts.some(saysMore);
+}
+
+/** Whether a part of the page away from the step has only gone back to what it said before, as a side panel does. */
+function hasReverted(seen: Evidence, node: PageNode): boolean {
+  const { before, after, step } = seen;
+  const part = after.closest(node, ({ id }) => before.get(id));
+  const target = after.get(step.targets.on);
+  const was = before.get(part?.id);
+  const wordsIn = (some: PageNode) => shownText(some).replace(/\d+|s\b/g, '');
+  // A count that is back where it was does tell of the step.
+  if (!part || !was || seen.navigated || wordsIn(was) === wordsIn(part)) return false;
+  if (target && after.contains(nearestItem(after, part) ?? part, target)) return false;
+  return seen.setting(after).earlier.some((tree) => {
+    const then = tree.get(part.id);
+    return then && shownText(then) === shownText(part);
+  });
+}
+
+/** Whether typing opened a list of suggestions, which shows what the app holds today and no outcome. */
+function opensSuggestions({ before, after, step }: Evidence): boolean {
+  const isOpen = (node: PageNode) => node.states?.['aria-expanded'] === 'true';
+  const countOpen = ({ nodes }: PageTree) => nodes.filter(isOpen).length;
+  return isTyping(step.action) && countOpen(after) > countOpen(before);
 }
 
 /** One fact for each block of text that the step brought or changed. */
@@ -32,19 +76,34 @@ export function textFacts(comparison: Comparison, changes: Change[]): Fact[] {
   const blocks = seen.newTexts.filter((node) => !node.boxless);
   // In a flood of text, what the flow typed must not be missed for coming late.
   const candidates = blocks.filter((node, index) => index < MAX_TEXTS || echoes(comparison, node));
-  const heading = blocks
-    .map((node) => seen.after.closest(node, ({ role }) => role === 'heading'))
-    .filter((node) => node !== undefined)
-    .sort((a, b) => a.tag.localeCompare(b.tag))[0];
+  const heading =
+    blocks
+      .map((node) => seen.after.closest(node, ({ role }) => role === 'heading'))
+      .filter((node) => node !== undefined)
+      .sort((a, b) => a.tag.localeCompare(b.tag))[0] ?? blocks.find((node) => isDialogTitle(seen, node));
+  const suggests = opensSuggestions(seen);
   return candidates.map((node) => {
     const isHeading = !!heading && seen.after.contains(heading, node);
-    const weight = weightOf(comparison, node, { edited: edited.has(node), isHeading, few: blocks.length <= 3 });
-    return { weight, topic: shownText(node), checks: () => textChecks(comparison, node, edited.has(node)) };
+    const few = blocks.length <= 3 && !suggests;
+    const weight = weightOf(comparison, node, { edited: edited.has(node), isHeading, few });
+    return { weight, topic: topicOf(comparison, node), checks: () => textChecks(comparison, node, edited.has(node)) };
   });
 }
 
-export function echoes({ said }: Comparison, node: PageNode): boolean {
-  return said.typed.some((text) => text.length >= 3 && shownText(node).includes(text));
+export function echoedBy({ said }: Comparison, node: PageNode): string[] {
+  return said.typed.filter((text) => text.length >= 3 && shownText(node).includes(text));
+}
+
+export function echoes(comparison: Comparison, node: PageNode): boolean {
+  return echoedBy(comparison, node).length > 0;
+}
+
+/** A typed value is asserted once, in however many places it shows. A message or a figure says more than the value. */
+function topicOf(comparison: Comparison, node: PageNode): string {
+  const text = shownText(node);
+  const [typed, ...more] = new Set(echoedBy(comparison, node));
+  if (!typed || more.length > 0 || messageAround(comparison.seen, node)) return text;
+  return /\d/.test(text.replace(typed, '')) ? text : typed;
 }
 
 function weightOf(
@@ -58,10 +117,15 @@ function weightOf(
   const around = [node, ...after.ancestorsOf(node)];
   if (node.ticking || around.some(({ role }) => /^(option|menuitem|tooltip|timer)/.test(role ?? ''))) return 0.7;
 
+  if (isLeftover(text, { run: seen.run, hints: said.typed })) return 0;
+  const message = messageAround(seen, node);
+  if (message && !echoes(comparison, node) && isBareTitle(seen, node, message)) return 2;
+
   let weight = traits.few ? 3 : 1;
-  if (isMessage(seen, node) && hasLetters(text)) weight += 5;
+  if (message && hasLetters(text)) weight += 5;
   if (traits.isHeading) weight += around.some(isDialog) ? 3 : 4;
-  if (echoes(comparison, node)) weight += 4;
+  // The token shows that it is this run's doing.
+  if (echoes(comparison, node)) weight += text.includes(seen.run.bindings.unique) ? 5 : 4;
   else if (said.picked.slice(-6).some((picked) => picked.length >= 4 && text !== picked && text.includes(picked)))
     weight += 1;
   if (text.search(MONEY) >= 0) {
@@ -75,6 +139,7 @@ function weightOf(
     !traits.edited
   )
     weight -= 0.5;
+  if (weight >= 3 && !message && !echoes(comparison, node) && hasReverted(seen, node)) weight = 2.9;
   if (text.length > 200 || !/[\p{L}\p{N}]/u.test(text)) weight -= 2.5;
   return Math.max(weight, 0.1);
 }
@@ -113,7 +178,7 @@ function* textChecks(comparison: Comparison, node: PageNode, edited: boolean): R
     node,
     (above) => /^(heading|button|link|tab)$/.test(above.role ?? '') && !above.ariaHidden,
   );
-  const item = isMessage(seen, node) ? undefined : scopeOf(node, setting, edited);
+  const item = messageAround(seen, node) ? undefined : scopeOf(node, setting, edited);
   const ways: [PageNode, Locator][] = [[node, [{ by: 'text', text: forSourceOf(node, phrase) }]]];
   if (named?.role && named.name === matchedText(node))
     ways.unshift([named, [{ by: 'role', role: named.role, name: phrase }]]);

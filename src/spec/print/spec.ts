@@ -13,6 +13,8 @@ export interface SpecPlan {
   /** The account whose sign-in it is. Its steps then go in the support file, where other specs can use them. */
   signsIn?: string;
   resets: boolean;
+  /** It needs more time than Playwright gives a test. */
+  slow?: boolean;
 }
 
 export interface PrintedSpec {
@@ -22,7 +24,7 @@ export interface PrintedSpec {
   groups: Group[];
 }
 
-export function printSpec({ name, description, script, as, signsIn, resets }: SpecPlan): PrintedSpec {
+export function printSpec({ name, description, script, as, signsIn, resets, slow }: SpecPlan): PrintedSpec {
   const printer = new Printer();
   const groups = groupSteps(script);
   const steps = printGroups(groups, printer);
@@ -53,7 +55,7 @@ export function printSpec({ name, description, script, as, signsIn, resets }: Sp
     fixtures.map((fixture) => `test.use(${fixture});`),
     [
       description?.trim() && printComment(description),
-      `test(${printString(name)}, async ({ page }) => {\n${signIn ? `await ${signInFunctionName(signIn.account)}(page);` : body}\n});`,
+      `test(${printString(name)}, async ({ page }) => {\n${slow ? 'test.slow();\n' : ''}${signIn ? `await ${signInFunctionName(signIn.account)}(page);` : body}\n});`,
     ],
   ];
   const source = sections

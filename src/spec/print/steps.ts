@@ -14,6 +14,9 @@ export interface Group {
   steps: ScriptStep[];
 }
 
+/** Where the role would read badly, or is a reserved word. */
+const ROLE_NOUNS: Record<string, string> = { listitem: 'item', switch: 'toggle' };
+
 export function groupSteps(script: ScriptStep[]): Group[] {
   const groups: ScriptStep[][] = [];
   for (const step of script) {
@@ -21,7 +24,7 @@ export function groupSteps(script: ScriptStep[]): Group[] {
     const leadsUp = last?.every(
       ({ action, checks, dialogs, response, popup }) =>
         action &&
-        (isInput(action) || action.do === 'hover') &&
+        (isInput(action) || action.do === 'hover' || (action.do === 'click' && picksFromMenu(step.action))) &&
         checks.length === 0 &&
         !dialogs &&
         !response &&
@@ -35,6 +38,11 @@ export function groupSteps(script: ScriptStep[]): Group[] {
   return groups.map((steps) => ({ title: titleOf(steps), steps }));
 }
 
+function picksFromMenu(action: Action | undefined): boolean {
+  const part = action?.do === 'click' && action.on?.at(-1);
+  return !!part && part.by === 'role' && part.role.startsWith('menuitem');
+}
+
 function titleOf(steps: ScriptStep[]): string {
   if (steps[0]?.criterion) return criterionTitle(steps[0].criterion);
   const actions = steps.flatMap(({ action }) => action ?? []);
@@ -45,13 +53,16 @@ function titleOf(steps: ScriptStep[]): string {
     if (action.selecting !== 'option') return isInput(action) && !action.selecting ? [describeAction(action)] : [];
     return [`Select ${describeLocator(action.on?.slice(-1) ?? [])}${opener ? ` in ${describeLocator(opener)}` : ''}`];
   });
-  const sending =
-    isInput(last) && inputs.length > 0
-      ? []
-      : [describeAction(last.do === 'press' && inputs.length > 0 ? { ...last, on: undefined } : last)];
+  const menu = picksFromMenu(last) && actions.find((action) => action !== last && !isInput(action))?.on;
+  const closing = menu
+    ? `Choose ${describeLocator(last.on?.slice(-1) ?? [])} under ${describeLocator(menu)}`
+    : describeAction(last.do === 'press' && inputs.length > 0 ? { ...last, on: undefined } : last);
+  const sending = isInput(last) && inputs.length > 0 ? [] : [closing];
   const [first, second] =
     inputs.length + sending.length > 2 ? ['Fill in the form', ...sending] : [...inputs, ...sending];
-  return second ? `${first} and ${second.replace(/^./, (letter) => letter.toLowerCase())}` : `${first}`;
+  if (!second) return `${first}`;
+  const rest = first?.startsWith('Fill in ') ? second.replace(/^Fill in /, '') : second;
+  return `${first} and ${rest.replace(/^[A-Z]/, (letter) => letter.toLowerCase())}`;
 }
 
 export function printGroups(groups: Group[], printer: Printer): string {
@@ -73,7 +84,7 @@ export function printGroups(groups: Group[], printer: Printer): string {
     .join('\n\n');
 }
 
-/** A row or a frame that a step names more than once gets a variable. */
+/** A row or a frame gets a variable, and so does any container that a step names more than once. */
 function aliasLines(steps: ScriptStep[], printer: Printer): string[] {
   const opened = steps.map(({ popup }) => popup);
   const uses = steps.flatMap(({ action, before, checks }) => [
@@ -83,18 +94,25 @@ function aliasLines(steps: ScriptStep[], printer: Printer): string[] {
   ]);
   const lines: string[] = [];
   const taken = new Map<string, number>();
-  for (const ends of [['frame'], ['having', 'containing'], ['role']]) {
+  for (const ends of [['frame'], ['having', 'containing', 'parent'], ['role']]) {
     const prefixes = uses.flatMap(({ on = [], tab }) => {
       // A role is a container's when another search follows it.
       const isEnd = ({ by }: Locator[number], index: number) =>
         ends.includes(by) && (by !== 'role' || /^(role|text|label|placeholder|css)$/.test(on[index + 1]?.by ?? ''));
       const prefix = on.slice(0, on.findLastIndex(isEnd) + 1);
       return prefix.length > 0 && !opened.includes(tab)
-        ? [{ prefix, text: printer.code(locatorCode(prefix, tab)) }]
+        ? [
+            {
+              prefix,
+              isLong: prefix.at(-1)?.by !== 'parent' && prefix.at(-1)?.by !== 'role',
+              text: printer.code(locatorCode(prefix, tab)),
+            },
+          ]
         : [];
     });
-    for (const { prefix, text } of prefixes) {
-      if (printer.aliases.has(text) || prefixes.filter((other) => other.text === text).length < 2) continue;
+    for (const { prefix, text, isLong } of prefixes) {
+      const isShared = prefixes.filter((other) => other.text === text).length > 1;
+      if (printer.aliases.has(text) || !(isShared || isLong)) continue;
       const noun = nounFor(prefix);
       taken.set(noun, (taken.get(noun) ?? 0) + 1);
       const name = taken.get(noun) === 1 ? noun : `${noun}${taken.get(noun)}`;
@@ -108,8 +126,12 @@ function aliasLines(steps: ScriptStep[], printer: Printer): string[] {
 function nounFor(prefix: Locator): string {
   if (prefix.at(-1)?.by === 'frame') return 'frame';
   const kind = prefix.findLast((part) => part.by === 'role' || part.by === 'css');
-  if (kind?.by === 'role') return kind.role === 'listitem' ? 'item' : kind.role;
-  return kind?.by === 'css' && kind.tag === 'tr' ? 'row' : 'item';
+  if (kind?.by === 'role' && prefix.at(-1)?.by !== 'parent') return ROLE_NOUNS[kind.role] ?? kind.role;
+  if (prefix.at(-1)?.by === 'parent') return 'container';
+  if (kind?.by !== 'css') return 'item';
+  return kind.tag === 'tr'
+    ? 'row'
+    : (/\b(card|tile|panel|section|form|field)$/.exec(kind.className ?? kind.tag ?? '')?.[1] ?? 'item');
 }
 
 export function printStep(step: ScriptStep, printer: Printer, namesPopup: boolean): string[] {
