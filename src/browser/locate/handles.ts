@@ -83,7 +83,9 @@ export function handlesOf(node: PageNode, run: Run): Handles {
   const byClass = classesOf(node)
     .filter(isMeaningfulClass)
     .slice(0, 4)
-    .map((className): Locator => [{ by: 'css', className }]);
+    .map(
+      (className): Locator => [{ by: 'css', ...(/^(input|textarea|select|iframe)$/.test(tag) && { tag }), className }],
+    );
   // Nearly every field is of type "text", so the next one added would match too.
   handles.vague.push(...(type === 'text' || type === 'button' ? [...byClass, ...byType] : [...byType, ...byClass]));
   if (tag !== 'div' && tag !== 'span') handles.vague.push([{ by: 'css', tag }]);

@@ -1,5 +1,6 @@
-import type { Locator, LocatorPart } from '../../flow/locator.ts';
+import { type Locator, type LocatorPart, phrasesIn } from '../../flow/locator.ts';
 import type { PageNode } from '../../flow/page-node.ts';
+import { literalText } from '../../flow/phrase.ts';
 import { tidy } from '../../flow/text.ts';
 import { takesCaption } from '../tree/captions.ts';
 import { alike, hasItemRole, isItem, shapeOf } from '../tree/items.ts';
@@ -97,8 +98,17 @@ export function* scopesAround(node: PageNode, setting: Framed): Generator<Locato
   for (const container of containers.filter(means)) yield* take(scopesFor(container, node, setting), 1);
   const plain = containers.filter((candidate) => !means(candidate)).slice(0, 12);
   const hasId = (container: PageNode) => isChosenName(container.attributes?.id);
-  for (const container of [...plain.filter(hasId), ...plain.filter((candidate) => !hasId(candidate))])
-    yield* take(scopesFor(container, node, setting), 1);
+  for (const container of [...plain.filter(hasId), ...plain.filter((candidate) => !hasId(candidate))]) {
+    const scopes = [...take(scopesFor(container, node, setting), 8)];
+    const isPanel = !takesCaption(node) && !isItem(container, setting.tree.parentOf(container));
+    const best = (isPanel && scopes.find((scope) => !quotesSentence(scope))) || scopes[0];
+    if (best) yield best;
+  }
+}
+
+/** A sentence in a panel tells of its state today, where a word or two would be its title. */
+function quotesSentence(scope: Locator): boolean {
+  return phrasesIn(scope).some((phrase) => literalText(phrase).split(' ').length > 3);
 }
 
 /** Small containers in which a text stands beside the node, as the caption of a field that has no label does. */

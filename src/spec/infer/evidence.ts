@@ -59,6 +59,12 @@ export class Evidence {
     return this.before.root.id !== this.after.root.id || pageOf(this.before) !== pageOf(this.after);
   }
 
+  /** How many more controls are expanded than before. Negative where the step closed some. */
+  get popupsOpened(): number {
+    const open = ({ nodes }: PageTree) => nodes.filter(({ states }) => states?.['aria-expanded'] === 'true').length;
+    return open(this.after) - open(this.before);
+  }
+
   /** The elements that the steps just before this one acted on. */
   get recentTargets(): PageNode[] {
     return this.#actions.slice(-4, -1).flatMap(({ targets }) => this.before.get(targets.on) ?? []);

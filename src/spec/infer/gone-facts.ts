@@ -5,6 +5,7 @@ import type { Change } from '../../browser/tree/diff.ts';
 import { hasItemRole, isItem, nearestItem } from '../../browser/tree/items.ts';
 import { isDialog, shownText, textBlocks } from '../../browser/tree/node-text.ts';
 import { elementsOf, walk } from '../../browser/tree/page-tree.ts';
+import { isTyping } from '../../flow/action.ts';
 import { usesPosition } from '../../flow/locator.ts';
 import type { PageNode } from '../../flow/page-node.ts';
 import type { Comparison } from './evidence.ts';
@@ -18,6 +19,8 @@ const MAX_PARTS = 200;
 export function goneFacts(comparison: Comparison, changes: Change[]): Fact[] {
   const { before, navigated, step } = comparison.seen;
   if (navigated) return absenceFacts(comparison);
+  // Moving on to another field closes the suggestions of the last.
+  if (isTyping(step.action) && comparison.seen.popupsOpened < 0) return [];
   const removals = changes.flatMap((change) => (change.kind === 'removed' ? [change.before] : []));
   const target = before.get(step.targets.on);
   const holdsTarget = (node: PageNode) => !!target && before.contains(node, target);

@@ -5,7 +5,6 @@ import { MONEY } from '../../browser/locate/varying.ts';
 import type { Change } from '../../browser/tree/diff.ts';
 import { hasItemRole, nearestItem } from '../../browser/tree/items.ts';
 import { isDialog, isLiveRegion, matchedText, shownText, textBlocks } from '../../browser/tree/node-text.ts';
-import type { PageTree } from '../../browser/tree/page-tree.ts';
 import { isTyping } from '../../flow/action.ts';
 import type { Locator } from '../../flow/locator.ts';
 import type { PageNode } from '../../flow/page-node.ts';
@@ -60,13 +59,6 @@ function hasReverted(seen: Evidence, node: PageNode): boolean {
   });
 }
 
-/** Whether typing opened a list of suggestions, which shows what the app holds today and no outcome. */
-function opensSuggestions({ before, after, step }: Evidence): boolean {
-  const isOpen = (node: PageNode) => node.states?.['aria-expanded'] === 'true';
-  const countOpen = ({ nodes }: PageTree) => nodes.filter(isOpen).length;
-  return isTyping(step.action) && countOpen(after) > countOpen(before);
-}
-
 /** One fact for each block of text that the step brought or changed. */
 export function textFacts(comparison: Comparison, changes: Change[]): Fact[] {
   const { seen } = comparison;
@@ -81,7 +73,8 @@ export function textFacts(comparison: Comparison, changes: Change[]): Fact[] {
       .map((node) => seen.after.closest(node, ({ role }) => role === 'heading'))
       .filter((node) => node !== undefined)
       .sort((a, b) => a.tag.localeCompare(b.tag))[0] ?? blocks.find((node) => isDialogTitle(seen, node));
-  const suggests = opensSuggestions(seen);
+  // Suggestions show what the app holds today, and no outcome.
+  const suggests = isTyping(seen.step.action) && seen.popupsOpened > 0;
   return candidates.map((node) => {
     const isHeading = !!heading && seen.after.contains(heading, node);
     const few = blocks.length <= 3 && !suggests;
