@@ -187,6 +187,12 @@ describe('with a fingerprint', () => {
       rows(['Ada', 'Bo'], () => '').replace('Bo', '<a href="/2">Bob</a>'),
       'expected value',
     ],
+    [
+      "the same control in another list's row",
+      `${rows(['Ada', 'Bo'], only('Close'))}<h2>Recent</h2>${rows(['Bo'], () => button('Close', 'edit'), ['ul', 'li', 'span'])}`,
+      `${rows(['Ada', 'Bo'], () => '')}<h2>Recent</h2>${rows(['Bo'], () => button('Close', 'edit'), ['ul', 'li', 'span'])}`,
+      'it was there before',
+    ],
     ['a control that is disabled', button('Pay', 'pay', 'it'), button('Pay now', 'pay', 'disabled'), 'disabled'],
     [
       'a control behind a dialog',

@@ -86,10 +86,7 @@ function rivalsOf(node: PageNode, tree: PageTree, item: PageNode | undefined): P
   const classes = classesOf(node);
   const list = item && tree.parentOf(item);
   const isInOtherItem = (other: PageNode) =>
-    !!item &&
-    !!list &&
-    (tree.contains(list, other) || (!!label && labelOf(other) === label)) &&
-    !tree.contains(item, other);
+    !!item && !!list && tree.contains(list, other) && !tree.contains(item, other);
   const place = placeIn(tree, node);
   const others = tree.nodes
     .filter((other) => (isControl(node) ? isControl(other) : directText(other) && labelOf(other) === label))

@@ -37,7 +37,7 @@ export const MARGIN = 2;
 const RIVAL_MARGIN = 1.5;
 const OTHER_SCREEN = 3;
 const MOST_WEIGHED = 3000;
-const MOST_TWINS = 100;
+const MOST_TWINS = 50;
 const MOST_SHOWN = 5;
 
 /** The one element that is clearly the fingerprint's, or why there is none. It only looks, and tries nothing. */
@@ -58,12 +58,13 @@ export function matchFingerprint(old: Fingerprint, search: Search): Match {
   // What is asserted of a text must not help to find it.
   const blind = (sketch: Sketch) => (asserts === 'content' && !wasControl ? { ...sketch, name: '' } : sketch);
   const sketches = new Map(nodes.map((node) => [node, blind(sketchOf(node, tree, run))]));
-  const { standards, survivors } = standardsFor(old, search);
+  const present = controlsByName(search);
+  const { standards, survivors } = standardsFor(old, present);
   const isOtherScreen = old.page !== pageMark(tree, run) && survivors * 2 <= old.rivals.length;
   const candidates = [...sketches].map(([node, now]): Candidate => {
     const weighing = weigh(blind(old), now, standards);
     const score = weighing.score - (isOtherScreen ? OTHER_SCREEN : 0);
-    const isRival = wasRival(old, now, weighing, standards, weighing.score >= ENOUGH ? [...sketches.values()] : []);
+    const isRival = wasRival(old, now, weighing, standards, weighing.score >= ENOUGH ? present.get(old.name) : []);
     const objection = isRival
       ? 'it was there before, beside the old one'
       : (weighing.objection ??
@@ -94,13 +95,20 @@ export function decide(candidates: Candidate[], enough: number): Match {
     : { gone: true, reason: 'Nothing on the page has taken its place.', candidates: shown };
 }
 
-/** The old rivals that still go by their names show which marks can be relied on. */
-function standardsFor({ rivals }: Fingerprint, { tree, run }: Search): { standards: Standards; survivors: number } {
+function controlsByName({ tree, run }: Search): Map<string, Sketch[]> {
   const present = new Map<string, Sketch[]>();
   for (const node of tree.nodes.filter(isControl).slice(0, MOST_WEIGHED / 3)) {
     const sketch = sketchOf(node, tree, run);
-    present.set(sketch.name, [...(present.get(sketch.name) ?? []).slice(0, 9), sketch]);
+    present.set(sketch.name, [...(present.get(sketch.name) ?? []).slice(0, MOST_TWINS), sketch]);
   }
+  return present;
+}
+
+/** The old rivals that still go by their names show which marks can be relied on. */
+function standardsFor(
+  { rivals }: Fingerprint,
+  present: Map<string, Sketch[]>,
+): { standards: Standards; survivors: number } {
   const surviving = rivals.filter(({ name }) => name && present.has(name));
   const balance = new Map<string, number>();
   for (const { name, marks = {} } of surviving)
@@ -113,7 +121,7 @@ function standardsFor({ rivals }: Fingerprint, { tree, run }: Search): { standar
 }
 
 /**
- * Whether an element is at least about as likely to be one of the old rivals. A rival that one of the `others` is
+ * Whether an element is at least about as likely to be one of the old rivals. A rival that one of its `twins` is
  * clearly more like is accounted for.
  */
 export function wasRival(
@@ -121,7 +129,7 @@ export function wasRival(
   now: Sketch,
   weighing: Weighing,
   { unreliable }: Standards,
-  others: Sketch[] = [],
+  twins: Sketch[] = [],
 ): boolean {
   return old.rivals.some((rival) => {
     if (isFieldSketch(rival) !== isFieldSketch(now)) return false;
@@ -132,8 +140,7 @@ export function wasRival(
     if (rival.name !== old.name)
       return asRival.identifiedBy.length > weighing.identifiedBy.length && !asRival.objection;
     if (asRival.score <= weighing.score - RIVAL_MARGIN) return false;
-    const twins = others.filter(({ name }) => name === rival.name).slice(0, MOST_TWINS);
-    return !twins.some((other) => weigh(rival, other, standards).score >= asRival.score + MARGIN);
+    return !twins.some((twin) => weigh(rival, twin, standards).score >= asRival.score + RIVAL_MARGIN);
   });
 }
 

@@ -68,7 +68,7 @@ export function weigh(old: Sketch, now: Sketch, standards: Standards): Weighing 
   );
   const score =
     NAME_POINTS[likeness] +
-    (marks.agreeing.length > 0 ? Math.min(3 + marks.agreeing.length, 6) : 0) +
+    (marks.agreeing.length > 0 ? Math.min(3.5 + marks.agreeing.length, 6) : 0) +
     (soleSubmit ? 3.5 : 0) +
     (sharesClass ? 1.5 : 0) +
     (old.kind === now.kind ? 1 : 0) +
