@@ -15,7 +15,7 @@ const mayUse = {
   cloud: ['project'],
   tools: [...belowSpec, 'spec', 'heal', 'cloud'],
   plugins: ['tools', 'browser', 'project', 'sdk', 'flow', 'support'],
-  service: ['tools', 'plugins'],
+  service: [...belowSpec, 'spec', 'tools', 'plugins', 'sdk'],
   widget: ['flow'],
   hooks: ['project', 'wiki', 'verdict', 'cloud'],
 };
@@ -27,6 +27,7 @@ const mayUseOnlyAs = {
   spec: { page: 'type-only' },
   heal: { page: 'type-only' },
   tools: { page: 'type-only' },
+  service: { page: 'type-only' },
   hooks: { spec: 'dynamic-import' },
 };
 

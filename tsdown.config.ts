@@ -100,5 +100,6 @@ export default defineConfig([
     dts: false,
     deps: { alwaysBundle: [/^(birpc|zod)/], onlyBundle: ['birpc', 'zod', 'zod-to-json-schema'] },
   },
+  { entry: { link: 'src/page/link/index.ts' }, platform: 'browser', format: 'iife', minify: true, dts: false },
   { entry: { hud: 'src/page/hud/index.ts' }, platform: 'browser', format: 'iife', minify: true, dts: false },
 ]);

@@ -1,1 +1,2 @@
 export * from './sdk/index.ts';
+export { type HoverOptions, hover } from './vite/plugin.ts';

@@ -1,14 +1,21 @@
 import type { Browser, BrowserContext } from 'playwright-core';
 import { findBrowser, sandboxWanted } from '../project/browser-path.ts';
-import { BROWSER_SWITCHES } from '../project/browser-switches.ts';
+import { switchesWith } from '../project/browser-switches.ts';
 import { HoverError, messageOf } from '../project/errors.ts';
 import { readPlaywrightSettings } from '../project/playwright-config.ts';
 import type { Project } from '../project/project.ts';
 import { shippedFile } from '../project/shipped.ts';
 import { playwrightReason } from './errors.ts';
 
+export interface LaunchFlags {
+  args: string[];
+  userDataDir?: string;
+}
+
 /** The one browser of a process. It starts when first needed, and again after a crash. */
 export class BrowserHost {
+  /** For the next launch. */
+  flags: LaunchFlags = { args: [] };
   #browser?: Promise<Browser>;
 
   /** A clean context, set up as the project's specs will be. */
@@ -31,7 +38,7 @@ export class BrowserHost {
 
   async start(project: Project) {
     const playwright = await import('playwright-core');
-    this.#browser ??= launch(playwright, project).then(
+    this.#browser ??= launch(playwright, project, this.flags).then(
       (browser) => browser.on('disconnected', () => this.#forget()),
       (error) => {
         this.#forget();
@@ -57,19 +64,25 @@ export function isHeadless(): boolean {
 }
 
 /** Playwright talks to it over a pipe, so it exits when this process does, however that ends. */
-async function launch({ chromium }: typeof import('playwright-core'), project: Project): Promise<Browser> {
+async function launch(
+  { chromium }: typeof import('playwright-core'),
+  project: Project,
+  flags: LaunchFlags,
+): Promise<Browser> {
   const executablePath = findBrowser();
   const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
   try {
     const chromiumSandbox = sandboxWanted(project);
-    return await chromium.launch({
+    const options = {
       executablePath,
-      args: BROWSER_SWITCHES,
+      args: switchesWith(flags.args),
       headless: isHeadless(),
       chromiumSandbox,
       timeout: 30_000,
       ...signals,
-    });
+    };
+    if (!flags.userDataDir) return await chromium.launch(options);
+    return (await chromium.launchPersistentContext(flags.userDataDir, options)).browser() as Browser;
   } catch (error) {
     throw new HoverError(launchAdvice(error, executablePath), { cause: error });
   }

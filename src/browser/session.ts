@@ -24,6 +24,8 @@ export class Session implements Viewer {
   notes: string[] = [];
   /** The open dialog is the doing of `browser_evaluate`, and of no recorded step. */
   strayDialog = false;
+  /** Each is given every new context, before its first page of the app. */
+  readonly onOpen = new Set<(driver: Driver) => Promise<void>>();
   readonly #host: BrowserHost;
   #driver?: Driver;
   #signal?: AbortSignal;
@@ -87,6 +89,7 @@ export class Session implements Viewer {
     driver.tabs.signal = this.#signal;
     try {
       if (signIn) await driver.signIn(signIn);
+      for (const prepare of this.onOpen) await prepare(driver);
     } catch (error) {
       await driver.close();
       throw error;

@@ -6,6 +6,7 @@ import { packageRoot } from '../project/shipped.ts';
 import { doctorCommand } from './doctor.ts';
 import { healCommand } from './heal.ts';
 import { initCommand } from './init.ts';
+import { openCommand } from './open.ts';
 import { pluginCommand } from './plugin.ts';
 import { runProgram } from './program.ts';
 import { verifyCommand } from './verify.ts';
@@ -14,6 +15,7 @@ import { envCommand, lintCommand, statusCommand } from './wiki.ts';
 // Each of these modules only declares its options and imports the rest in its action, which keeps --help quick.
 const commands = [
   initCommand,
+  openCommand,
   verifyCommand,
   healCommand,
   statusCommand,

@@ -2,10 +2,12 @@ import { statSync } from 'node:fs';
 import type { Project } from '../project/project.ts';
 import type { PluginEntry } from '../sdk/config.ts';
 import type { Extensions, Passage, Proceed } from '../tools/extensions.ts';
+import type { Pipeline } from '../tools/pipeline.ts';
 import type { ToolResult } from '../tools/reply.ts';
 import type { Catalog, ServedTool } from '../tools/served.ts';
 import { Home, shareFolder } from './home.ts';
 import { pluginLog } from './log.ts';
+import type { Audience, Modes } from './modes/modes.ts';
 import type { PluginRecord } from './record.ts';
 import type { Surroundings, ToolPlugin } from './tool-plugin.ts';
 
@@ -14,6 +16,8 @@ export interface HostOptions {
   /** Plugins of either shape besides those in hover.config, such as a bundler config's. */
   plugins?: PluginEntry[];
   log?(line: string): void;
+  /** The service whose widgets the plugins' modes are for. */
+  audience?: Audience;
 }
 
 /** Redoes work only when its key has changed, one run at a time. A failure stands until then, too. */
@@ -37,6 +41,10 @@ class Keyed {
  * to hover.config, on each request. Its machinery is imported only once there is a plugin.
  */
 export class PluginHost implements Extensions {
+  /** Present while the project has a mode plugin. */
+  modes?: Modes;
+  readonly #audience?: Audience;
+  #pipeline?: Pipeline;
   readonly #home: Home;
   readonly #given: PluginEntry[];
   readonly #log: Surroundings['log'];
@@ -50,10 +58,15 @@ export class PluginHost implements Extensions {
   #machinery?: typeof import('./machinery.ts');
   #merged?: Catalog;
 
-  constructor({ home = new Home(), plugins = [], log = (line) => console.error(line) }: HostOptions = {}) {
+  constructor({ home = new Home(), plugins = [], log = (line) => console.error(line), audience }: HostOptions = {}) {
+    this.#audience = audience;
     this.#home = home;
     this.#given = plugins;
     this.#log = pluginLog(log);
+  }
+
+  attach(pipeline: Pipeline): void {
+    this.#pipeline = pipeline;
   }
 
   /** In the order in which their hooks run. A project's plugin stands in for an installed one of its name. */
@@ -111,12 +124,18 @@ export class PluginHost implements Extensions {
   async close(): Promise<void> {
     this.#listeners.clear();
     await Promise.all(Object.values(this.#loading).map((loading) => loading.settled()));
+    await this.modes?.close();
     await stop([...this.#installed.values(), ...this.#ofProject]);
   }
 
   #merge(builtIn: Catalog): Catalog {
     if (this.#merged) return this.#merged;
-    const base = { ...builtIn, tools: [...builtIn.tools, ...[...this.#extraTools.values()].flat()] };
+    const base = {
+      ...builtIn,
+      tools: [...builtIn.tools, ...[...this.#extraTools.values()].flat()],
+      // A service puts these in its agent's system prompt itself.
+      instructions: [...builtIn.instructions, ...((!this.#audience && this.modes?.standingInstructions) || [])],
+    };
     const { catalog, clashes } = this.#machinery?.merge(base, this.records) ?? { catalog: base, clashes: [] };
     for (const [plugin, why] of clashes) {
       if (!this.#reported.has(plugin + why)) this.#log(plugin, why);
@@ -148,8 +167,23 @@ export class PluginHost implements Extensions {
 
   async #loadProject(entries: PluginEntry[], around: Surroundings): Promise<void> {
     this.#machinery ??= await import('./machinery.ts');
+    await this.modes?.close({ browserStays: true });
+    this.modes = undefined;
     await stop(this.#ofProject.splice(0));
     this.#ofProject = await (await import('./configured.ts')).loadConfigured(entries, around);
+    const manifests = this.#ofProject.flatMap(({ manifest }) => manifest ?? []);
+    if (manifests.length > 0 && this.#pipeline) {
+      const { Modes } = await import('./modes/modes.ts');
+      this.modes = new Modes(manifests, {
+        pipeline: this.#pipeline,
+        devRoot: this.#audience?.devRoot ?? around.root,
+        audience: this.#audience,
+        log: this.#log,
+        offer: (tools) => this.setTools('modes', tools),
+      });
+      await this.modes.start();
+    }
+    this.#audience?.modesChanged();
     this.#changed();
   }
 }

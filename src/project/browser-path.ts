@@ -40,14 +40,14 @@ function installPlaces(): string[] {
   return COMMANDS.flatMap((command) => [...onPath(command), join('/usr/bin', command)]);
 }
 
-function onPath(command: string): string[] {
+export function onPath(command: string): string[] {
   return (process.env.PATH ?? '')
     .split(delimiter)
     .filter(Boolean)
     .map((folder) => resolve(folder, command));
 }
 
-function isExecutable(path: string): boolean {
+export function isExecutable(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
     return statSync(path).isFile();

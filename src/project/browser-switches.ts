@@ -24,3 +24,15 @@ const ADDRESS_BAR = ['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup'];
 
 /** For a browser that our version of Playwright launches. */
 export const BROWSER_SWITCHES = [`--disable-features=${[...PLAYWRIGHTS, ...ADDRESS_BAR].join(',')}`];
+
+/** Our switches and some more. Features that both turn off, or on, are joined into one switch. */
+export function switchesWith(more: string[]): string[] {
+  const lists = new Map<string, string[]>();
+  const others: string[] = [];
+  for (const arg of [...BROWSER_SWITCHES, ...more]) {
+    const [, name, features = ''] = /^(--(?:en|dis)able-features)=(.*)/.exec(arg) ?? [];
+    if (name) lists.set(name, [...(lists.get(name) ?? []), features]);
+    else others.push(arg);
+  }
+  return [...[...lists].map(([name, features]) => `${name}=${features.join(',')}`), ...others];
+}

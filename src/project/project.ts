@@ -8,6 +8,8 @@ import { CONFIG_FILES, findRoot } from './root.ts';
 export interface Project {
   root: string;
   config: HoverConfig;
+  /** The origin of the page that a widget is on, where there is one. Flows are recorded there. */
+  appOrigin?: string;
 }
 
 /**

@@ -54,6 +54,18 @@ export interface HoverHookCtxBase {
   devRoot: string;
   /** Sends an event to every connected widget. */
   broadcast(event: { type: string; payload?: unknown }): void;
+  /** The app's URL, the other origins that the config lists, and the accounts with a saved sign-in. */
+  app(): Promise<{ url: string; origins: string[]; accounts: string[] }>;
+  /** Runs an account's saved sign-in in a clean context of the browser, and gives what that left there. */
+  signIn(account: string): Promise<SignedInState>;
+  /** Replaces the project's secrets in a text with their names. */
+  mask(text: string): Promise<string>;
+}
+
+/** Playwright's storage state. */
+export interface SignedInState {
+  cookies: { name: string; value: string; domain: string; path: string; secure: boolean }[];
+  origins: { origin: string; localStorage: { name: string; value: string }[] }[];
 }
 
 export interface ServiceStartCtx extends HoverHookCtxBase {
@@ -69,12 +81,18 @@ export interface ModeDeactivateCtx extends HoverHookCtxBase {
   modeId: string;
 }
 
+export interface WidgetMessageCtx extends HoverHookCtxBase {
+  message: { type: string; payload?: Untyped };
+}
+
 export type ShutdownCtx = HoverHookCtxBase;
 
 export interface HoverHooks {
   'hover:service:start'?: (ctx: ServiceStartCtx) => void | Promise<void>;
   'hover:mode:activate'?: (ctx: ModeActivateCtx) => void | Promise<void>;
   'hover:mode:deactivate'?: (ctx: ModeDeactivateCtx) => void | Promise<void>;
+  /** What the widget module passed to `send`, while the plugin's mode is on. */
+  'hover:widget:message'?: (ctx: WidgetMessageCtx) => void | Promise<void>;
   'hover:service:shutdown'?: (ctx: ShutdownCtx) => void | Promise<void>;
 }
 

@@ -27,11 +27,16 @@ interface Claim {
   replace?: boolean;
 }
 
-/** Where a spec will go. Refuses to take the place of a spec or a sign-in without `replace`. */
-export async function destinationFor(project: Project, { slug, signsIn, replace }: Claim): Promise<string> {
-  const existing = (await listSpecs(project)).find(
+/** The spec whose place one with this slug would take. */
+export async function existingSpec(project: Project, slug: string) {
+  return (await listSpecs(project)).find(
     (spec) => spec.slug.normalize().toLowerCase() === slug && spec.file.endsWith('.ts'),
   );
+}
+
+/** Where a spec will go. Refuses to take the place of a spec or a sign-in without `replace`. */
+export async function destinationFor(project: Project, { slug, signsIn, replace }: Claim): Promise<string> {
+  const existing = await existingSpec(project, slug);
   if (existing && !replace)
     throw new HoverError(
       `${portablePath(project.root, existing.file)} exists. Choose another name, or pass replace: true to overwrite it.`,

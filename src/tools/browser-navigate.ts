@@ -59,6 +59,7 @@ async function prepare(
 /** Where nothing says where the app is, the address that the agent opens does. */
 async function baseFor(project: Project, url: string, lastBase: string | undefined): Promise<string> {
   const target = await resolveTarget(project);
+  if (project.appOrigin) return new URL(target.url).origin === project.appOrigin ? target.url : project.appOrigin;
   const base = target.source === 'default' ? (lastBase ?? target.url) : target.url;
   const { origin } = parseAddress(url, base);
   return target.source === 'default' ? origin : base;

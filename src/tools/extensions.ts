@@ -1,4 +1,5 @@
 import type { Project } from '../project/project.ts';
+import type { Pipeline } from './pipeline.ts';
 import type { ToolResult } from './reply.ts';
 import type { Args, Catalog } from './served.ts';
 import type { Call } from './tool.ts';
@@ -31,6 +32,8 @@ export type Proceed = (args: Args) => Promise<ToolResult>;
 
 /** What the pipeline needs from a plugin host. */
 export interface Extensions {
+  /** Called once, by the pipeline that they extend. */
+  attach(pipeline: Pipeline): void;
   /** What is on offer now, given the built-ins. `calling` names the tool that is about to be called, if any. */
   catalog(project: Project, builtIn: Catalog, calling?: string): Promise<Catalog>;
   /** Whether anything wants to see calls. */

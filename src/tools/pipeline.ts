@@ -2,7 +2,7 @@ import { BrowserHost } from '../browser/host.ts';
 import { whileBusy } from '../browser/hud.ts';
 import { Session } from '../browser/session.ts';
 import { HoverError } from '../project/errors.ts';
-import { openProject } from '../project/project.ts';
+import { openProject, type Project } from '../project/project.ts';
 import { maskSecrets, readSecrets } from '../project/secrets.ts';
 import { dispatch } from './dispatch.ts';
 import type { Extensions, Scope } from './extensions.ts';
@@ -25,16 +25,53 @@ interface Seat {
  */
 export class Pipeline {
   readonly host = new BrowserHost();
+  /** Set by a service: where the app is that its widget is on. */
+  appOrigin?: string;
   readonly #folder: string;
   readonly #exact: boolean;
   readonly #extensions?: Extensions;
   readonly #seats = new Map<string, Seat>();
   #lastCatalog = BUILT_IN;
+  #pause: Promise<unknown> = Promise.resolve();
 
   constructor(folder: string, { exact = false, extensions }: { exact?: boolean; extensions?: Extensions } = {}) {
     this.#folder = folder;
     this.#exact = exact;
     this.#extensions = extensions;
+    extensions?.attach(this);
+  }
+
+  /** The session of calls that name none. */
+  get session(): Session {
+    return this.#seat('').session;
+  }
+
+  /** Opened anew each time, so that an edit to the config counts at once. */
+  async project(): Promise<Project> {
+    return { ...(await openProject(this.#folder, { exact: this.#exact })), appOrigin: this.appOrigin };
+  }
+
+  /** Does work that is no tool call on the default session, after the calls before it and before those after. */
+  inTurn<T>(work: (call: Pick<Call, 'project' | 'host' | 'session'>) => Promise<T>): Promise<T> {
+    const seat = this.#seat('');
+    const done = seat.turn.then(async () => {
+      const project = await this.project();
+      seat.session.serve(project, undefined);
+      return work({ project, host: this.host, session: seat.session });
+    });
+    seat.turn = done.catch(() => {});
+    return done;
+  }
+
+  /** Does work between calls: it waits for those under way, and every session waits for it. */
+  betweenCalls<T>(work: (sessions: Session[]) => Promise<T>): Promise<T> {
+    const seats = [...this.#seats.values()];
+    const done = Promise.all([this.#pause, ...seats.map(({ turn }) => turn)]).then(() =>
+      work(seats.map(({ session }) => session)),
+    );
+    this.#pause = done.catch(() => {});
+    for (const seat of seats) seat.turn = this.#pause;
+    return done;
   }
 
   /** What is on offer now. A broken config leaves the list as it was, and each call then reports the fault. */
@@ -62,8 +99,7 @@ export class Pipeline {
   ): Promise<ToolResult> {
     let mask = (text: string) => text;
     try {
-      // Opened for each call, so that an edit to the config counts at once.
-      const project = await openProject(this.#folder, { exact: this.#exact });
+      const project = await this.project();
       const secrets = readSecrets(project);
       mask = (text) => maskSecrets(text, secrets);
       const extensions = this.#extensions;
@@ -124,7 +160,7 @@ export class Pipeline {
     if (known) return known;
     if (this.#seats.size >= MAX_SESSIONS)
       throw new HoverError(`There are ${MAX_SESSIONS} sessions already. Use one of their names again.`);
-    const seat = { session: new Session(this.host), turn: Promise.resolve() };
+    const seat = { session: new Session(this.host), turn: this.#pause };
     this.#seats.set(name, seat);
     return seat;
   }

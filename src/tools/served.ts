@@ -16,6 +16,8 @@ export interface ServedTool {
   usesBrowser: boolean;
   /** Given when it refuses every other argument. */
   argumentNames?: string[];
+  /** For the tool of a plugin's MCP server: that server's id, and the tool's name there. */
+  origin?: { server: string; name: string };
   schema(): { type: 'object' };
   validate(args: unknown): Args | Promise<Args>;
   /** Answers through `call.reply`, or with a whole result. */

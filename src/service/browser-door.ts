@@ -1,0 +1,40 @@
+import type { Frame, Page } from 'playwright-core';
+import type { Driver } from '../browser/driver.ts';
+import { HoverError } from '../project/errors.ts';
+import { loaderScript, widgetScript } from './scripts.ts';
+import type { Service } from './service.ts';
+import type { Connection } from './widgets.ts';
+
+const NAMES = { binding: '__hoverAsk', inbox: '__hoverInbox' };
+
+/**
+ * Puts the widget on the app's pages in one context of our own browser. It travels over the DevTools connection, so
+ * the app's CSP stays in force and does not apply to it, and a mode's proxy never sees it.
+ */
+export async function showWidgetIn(service: Service, { tabs: { context }, run }: Driver): Promise<void> {
+  const { origin } = new URL(run.baseURL);
+  const onApp = `location.origin === ${JSON.stringify(origin)}`;
+  const connections = new WeakMap<Page, Connection>();
+
+  function connect(page: Page): void {
+    if (!connections.has(page)) page.once('close', () => connections.get(page)?.disconnect());
+    connections.get(page)?.disconnect();
+    // The tab may be on another site by the time that a message arrives.
+    const post = (text: string) =>
+      void page.evaluate(`void (${onApp} && window.${NAMES.inbox}?.(${JSON.stringify(text)}))`).catch(() => {});
+    connections.set(page, service.widgets.connect({ origin, page, post }));
+  }
+
+  // Every frame has the binding, whoever's it is.
+  await context.exposeBinding(NAMES.binding, async ({ page, frame }: { page: Page; frame: Frame }, verb, text) => {
+    if (frame !== page.mainFrame() || URL.parse(frame.url())?.origin !== origin) return;
+    if (verb === 'connect') connect(page);
+    else if (verb === 'send') connections.get(page)?.receive(String(text));
+    else if (verb === 'load') {
+      const script = await widgetScript(String(text), service.manifests);
+      if (script === undefined) throw new HoverError(`The widget has no part named ${text}.`);
+      await page.evaluate(`if (${onApp}) (() => {\n${script}\n})()`);
+    }
+  });
+  await context.addInitScript(await loaderScript(NAMES, onApp));
+}

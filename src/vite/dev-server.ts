@@ -1,0 +1,71 @@
+import type { EventEmitter } from 'node:events';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { z } from 'zod';
+import { HoverError, messageOf } from '../project/errors.ts';
+import type { PluginEntry } from '../sdk/config.ts';
+import { Service } from '../service/service.ts';
+import { within } from '../support/activity.ts';
+import type { HoverOptions } from './plugin.ts';
+
+/** What we use of Vite's server. It is spelled out, so that our types need no version of Vite. */
+export interface DevServer {
+  config: { root: string; logger: { error(message: string): void } };
+  middlewares: { use(handle: (request: IncomingMessage, response: ServerResponse, next: () => void) => void): unknown };
+  httpServer: EventEmitter | null;
+  resolvedUrls: { local: string[] } | null;
+  listen(...args: never[]): Promise<unknown>;
+  close(): Promise<void>;
+}
+
+const CLOSE_PATIENCE = 10_000;
+
+const port = z.int().min(0).max(65_535);
+const schema = z
+  .strictObject({
+    port,
+    enabled: z.unknown(),
+    autoLaunchChrome: z.boolean(),
+    chromeDebugPort: port,
+    agentId: z.string(),
+    model: z.string().min(1),
+    maxBudgetUsd: z.number().positive(),
+    sourceAttribution: z.boolean(),
+    optimize: z.unknown(),
+    codeContext: z.unknown(),
+  })
+  .partial();
+
+/** By root. On a restart Vite makes the new server before it closes the old, whose plugins still hold their ports. */
+const running = new Map<string, () => Promise<void>>();
+
+export async function serveBeside(server: DevServer, options: HoverOptions, plugins: PluginEntry[]): Promise<void> {
+  const { config, httpServer } = server;
+  const checked = schema.safeParse(options);
+  if (!checked.success)
+    throw new HoverError(`hover() takes its options first, and then plugins. ${z.prettifyError(checked.error)}`);
+  await running.get(config.root)?.();
+  const service = await Service.start({ ...options, root: config.root, plugins });
+  server.middlewares.use(service.pageDoor.middleware({ passesUpgrades: httpServer !== null }));
+  httpServer?.on('upgrade', service.pageDoor.upgrade);
+
+  async function stop(): Promise<void> {
+    await within(CLOSE_PATIENCE, service.close());
+    process.off('SIGINT', onInterrupt);
+    if (running.get(config.root) === stop) running.delete(config.root);
+  }
+  // Vite leaves Ctrl+C to end the process at once, which would skip the plugins' shutdown hooks.
+  const onInterrupt = () => void stop().then(() => process.kill(process.pid, 'SIGINT'));
+  process.once('SIGINT', onInterrupt);
+  running.set(config.root, stop);
+
+  const { listen, close } = server;
+  server.close = () => stop().then(close);
+  server.listen = async (...args) => {
+    const listening = (await listen(...args)) as DevServer;
+    const [url] = listening.resolvedUrls?.local ?? [];
+    if (url) service.pipeline.appOrigin ??= new URL(url).origin;
+    if (url && options.autoLaunchChrome)
+      service.open(url).catch((error) => config.logger.error(`[hover] ${messageOf(error)}`));
+    return listening;
+  };
+}
