@@ -21,6 +21,18 @@ test.each([
   spec(`test.skip(browserName === 'webkit', 'later');\nif (done) return;\n${step(ASSERTION)}`),
   spec(`if (isMobile) {\n  test.skip();\n}\nif (done)\n  return;\n${step(ASSERTION)}`),
   `${spec('', 'test.skip')}\n${spec(step(ASSERTION))}`,
+  spec(step('expect([200, 201]).toContain(response.status());')),
+  spec(step(`expect(\`\${await page.title()}\`).toBe('Paid');`)),
+  spec(step("await expect(page.getByRole('alert')).toHaveText('');")),
+  spec(step("await expect(page.getByRole('alert')).toHaveText(/^$/);")),
+  spec(step("await expect(page.locator('body')).toContainText('Paid');")),
+  spec(step("expect(await page.getByText('Paid').isVisible()).toBeTruthy();")),
+  spec(step("await expect(page.getByText('Paid').isVisible()).resolves.toBeTruthy();")),
+  spec(step('expect(await rows.count()).toBeGreaterThan(0);')),
+  spec(step("expect(totals['net']).toBe(totals['gross']);")),
+  spec(step('const errors = [];\nwatch(errors);\nexpect(errors).toEqual([]);')),
+  spec(step(`if (await banner.isVisible()) await banner.click()\n${ASSERTION}`)),
+  spec(step(`if (await banner.isVisible()) {\n${ASSERTION}\n} else {\n${ASSERTION}\n}`)),
 ])('an assertion counts: %#', (source) => expect(proves(source)).toBe(true));
 
 test.each([
@@ -40,6 +52,29 @@ test.each([
   spec(step(ASSERTION).replace('It is paid', 'Something else')),
   spec("await expect(page.getByText('Criterion 1: It is paid')).toBeVisible();"),
 ])('a lost assertion does not: %#', (source) => expect(proves(source)).toBe(false));
+
+test.each([
+  'expect(1 + 1).toBe(2);',
+  "expect(['a'], 'why').toContain('a');",
+  'const ok = true;\nexpect(ok).toBe(true);',
+  'expect(total).toEqual(total);',
+  'expect(isPaid || true).toBeTruthy();',
+  "expect(page.getByText('Paid')).toBeTruthy();",
+  "const paid = page.getByText('Paid');\nexpect(paid).not.toBeNull();",
+  "expect(page.getByText('Paid').isVisible()).toBeDefined();",
+  "expect(await page.getByText('Paid').count()).toBeGreaterThanOrEqual(0);",
+  "await expect(page.locator('body')).toBeVisible();",
+  "await expect(page.getByTestId('total')).toContainText('');",
+  'await expect(page).toHaveURL(/.*/);',
+  `if (await page.getByText('Paid').isVisible()) ${ASSERTION}`,
+  `if ((await page.getByText('Paid').count()) > 0) {\n${ASSERTION}\n}`,
+])('an assertion that holds whatever the app does is lost too: %s', (body) => {
+  expect(proves(spec(step(body)))).toBe(false);
+});
+
+test('a step is not live for starting after the first row of a comment', () => {
+  expect(proves(spec(`/*\n${ASSERTION}\n${step(ASSERTION)}\n*/`))).toBe(false);
+});
 
 test.each([
   ['test.skip', spec(step(ASSERTION), 'test.skip')],

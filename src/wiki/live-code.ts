@@ -1,10 +1,12 @@
-// These read code whose comments are gone and whose strings are empty, so every bracket in it is a real one.
+// These read code whose comments are gone and whose strings are stand-ins, so every bracket in it is a real one.
 
 /** A quick test of a whole source: without a match, all of its code runs. */
-export const MAY_BE_OFF =
-  /\.\s*(?:skip|fixme|fail|catch)\b|\b(?:return\s*[;}\r\n]|try\s*\{|if\s*\(\s*(?:false|0)\s*\))/;
+export const MAY_BE_OFF = /\.\s*(?:skip|fixme|fail|catch)\b|\b(?:return\s*[;}\r\n]|try\s*\{|if\s*\()/;
 
 const MARK = String.raw`(?:test|it|describe|step|setup)\w*(?:\s*\.\s*(?:describe|serial|parallel|step))*\s*\.\s*(?:skip|fixme|fail)`;
+
+/** A condition that is false, or that asks the page first: what it guards is passed over when the app is broken. */
+const MAY_NOT_HOLD = /^\s*(?:false|0)\s*$|^[\s(]*await\b[\s\S]*\.\s*(?:isVisible|count)\s*\(/;
 
 type Cut = [from: number, to: number] | undefined;
 
@@ -12,7 +14,7 @@ type Cut = [from: number, to: number] | undefined;
 const SWITCHES: [pattern: string, cut: (code: string, at: number, after: number) => Cut][] = [
   // test.skip('title', …) takes out its own body.
   [
-    String.raw`\b(${MARK})\s*\((?=\s*(?:"\d*"\s*,|async\b|\(\s*\)\s*=>\s*\{))`,
+    String.raw`\b(${MARK})\s*\((?=\s*(?:"[^"]*"\s*,|async\b|\(\s*\)\s*=>\s*\{))`,
     (code, at, after) => [at, closing(code, after) + 1],
   ],
   // test.skip() and a bare return take out the rest of their block.
@@ -21,11 +23,13 @@ const SWITCHES: [pattern: string, cut: (code: string, at: number, after: number)
     (code, at) => (isConditional(code, at) ? undefined : [at, closing(code, at)]),
   ],
   [
-    String.raw`\bif\s*\(\s*(?:false|0)\s*\)\s*`,
-    (code, at, after) => [
-      at,
-      code[after] === '{' ? closing(code, after + 1) + 1 : after + code.slice(after).search(/;|$/),
-    ],
+    String.raw`\bif\s*\(`,
+    (code, at, after) => {
+      const end = closing(code, after) + 1;
+      const body = end + code.slice(end).search(/\S|$/);
+      const to = code[body] === '{' ? closing(code, body + 1) + 1 : body + code.slice(body).search(/;|\)\r?\n|$/);
+      return MAY_NOT_HOLD.test(code.slice(after, end - 1)) ? [at, to] : undefined;
+    },
   ],
   // An assertion whose failure is swallowed cannot fail.
   [

@@ -1,5 +1,6 @@
 import { closing, liveCode, MAY_BE_OFF } from './live-code.ts';
 import { keyOf } from './names.ts';
+import { isVacuous, standInFor } from './vacuous.ts';
 
 /** A `test.step` titled "Criterion 2: …" that holds an assertion, or an `expect` with that message. */
 export interface Claim {
@@ -17,6 +18,7 @@ export interface SpecText {
 const NOT_CODE =
   /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|'(?:\\[\s\S]|[^'\\\n])*'|"(?:\\[\s\S]|[^"\\\n])*"|`(?:\\[\s\S]|[^`\\])*`|\/(?<=[(,=:[!&|?>]\s*\/)(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n[])+\//g;
 const ASSERTION = /(\bawait\s+|\breturn\s+|=>\s*)?\bexpect(\s*\.\s*(?:soft|poll))?\s*\(/g;
+const MATCHER = /^\)((?:\s*\.\s*(?:not|resolves|rejects))*)\s*\.\s*(to\w+)\s*\(/;
 /** Matchers that assert nothing unless they are awaited. */
 const WAITS =
   /^to(?:Be(?:Visible|Hidden|Checked|Enabled|Disabled|Editable|Empty|Focused|Attached|InViewport|OK)|Have(?!Length|Property|Been)|Contain(?:Text|Class)|MatchAria|Pass)/;
@@ -42,18 +44,25 @@ export function readSpecText(source: string, readSupport: () => string = () => '
   const mayBeOff = MAY_BE_OFF.test(source);
   const signsIn = source.includes('await signIn');
   const labels: Claim[] = [];
-  const { code, skipped } = mayBeOff ? liveCode(bareCode(source, labels)) : { code: bareCode(source, labels) };
+  const bare = bareCode(mayBeOff || signsIn ? source : fromFirstCriterion(source), labels);
+  const { code, skipped } = mayBeOff ? liveCode(bare) : { code: bare };
   const signIns = signsIn ? [...code.matchAll(/\bawait\s+(signIn[^a-z][^\s(]*)\s*\(/g)] : [];
   const called = signIns.map(([, name]) => liveCode(bodyOf(bareCode(readSupport(), labels), `${name}`)).code);
   return { claims: [code, ...called].flatMap((part) => claimsIn(part, labels)), skipped };
 }
 
-/** Without comments, and with empty strings. A string that names a criterion becomes its place in `labels`. */
+/** Leaves out the statements before it, unless a comment or a string that spans rows may have begun in them. */
+function fromFirstCriterion(source: string): string {
+  const before = source.slice(0, source.lastIndexOf(';\n', source.indexOf('riterion ')) + 1);
+  return before.includes('/*') || before.includes('`') ? source : source.slice(before.length);
+}
+
+/** Without comments, and with stand-ins for strings. A string that names a criterion becomes its place in `labels`. */
 function bareCode(source: string, labels: Claim[]): string {
   return source.replace(NOT_CODE, (token) => {
-    if (token[0] === '/') return token[1] === '/' || token[1] === '*' ? ' ' : '""';
+    if (token[0] === '/') return token[1] === '/' || token[1] === '*' ? ' ' : standInFor(token);
     const label = token.startsWith('riterion ', 2) && /^.[Cc]riterion (\d+)\b[:.]?(.*).$/s.exec(token);
-    if (!label) return '""';
+    if (!label) return standInFor(token);
     return `"${labels.push({ number: Number(label[1]), text: unescaped(label[2] as string).trim() }) - 1}"`;
   });
 }
@@ -84,6 +93,8 @@ function claimsIn(code: string, labels: Claim[]): Claim[] {
   return claims;
 }
 
+const squeezed = (code: string) => code.replace(/\s+/g, '');
+
 /** Where the `expect(…)` of each assertion that can fail closes. */
 function assertionsIn(code: string, most = Number.POSITIVE_INFINITY): number[] {
   const ends: number[] = [];
@@ -92,11 +103,14 @@ function assertionsIn(code: string, most = Number.POSITIVE_INFINITY): number[] {
     const found = ASSERTION.exec(code);
     if (!found) break;
     const end = closing(code, ASSERTION.lastIndex);
-    const matcher = /^\)(?:\s*\.\s*(?:not|resolves|rejects))*\s*\.\s*(to\w+)\s*\(/.exec(
-      code.slice(end, end + 200),
-    )?.[1];
-    const isConstant = /^\s*(?:true|false|\d+|"")\s*(?:,|$)/.test(code.slice(ASSERTION.lastIndex, end));
-    if (matcher && !isConstant && (found[1] || !(WAITS.test(matcher) || found[2]?.endsWith('poll')))) ends.push(end);
+    const [call, chain = '', matcher = ''] = MATCHER.exec(code.slice(end, end + 200)) ?? [];
+    if (!call || (!found[1] && (WAITS.test(matcher) || found[2]?.endsWith('poll')))) continue;
+    const from = end + call.length;
+    const subject = squeezed(code.slice(ASSERTION.lastIndex, end)).replace(/(?:,"[^"]*")?,?$/, '');
+    const check = chain.includes('not') ? `not.${matcher}` : matcher;
+    const expected = squeezed(code.slice(from, closing(code, from)));
+    // What `resolves` looks at is the promise's value.
+    if (chain.includes('re') || !isVacuous({ subject, check, expected }, code)) ends.push(end);
   }
   return ends;
 }
