@@ -31,7 +31,7 @@ export default defineConfig([
     ],
   },
   {
-    // One CommonJS file, because starting Node's ES module loader takes longer than a hook's own work.
+    // CommonJS, because starting Node's ES module loader takes longer than a hook's own work.
     entry: { 'hover-hook': 'src/cli/hover-hook.ts' },
     platform: 'node',
     target: 'node20.19',
@@ -39,7 +39,7 @@ export default defineConfig([
     checks: { legacyCjs: false },
     dts: false,
     minify: true,
-    outputOptions: { codeSplitting: false },
+    outputOptions: { chunkFileNames: 'hook-[name].cjs' },
     plugins: [
       {
         name: 'hook-extras',

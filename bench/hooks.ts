@@ -41,7 +41,7 @@ function createProject(folder: string, lines: number): string {
     specs[file] = {
       ...(line % 10 === 8 ? drift : { status: 'passed' }),
       at: new Date().toISOString(),
-      source: sourceToKeep(join(folder, file)),
+      ...sourceToKeep(join(folder, file)),
     };
   }
   write('package.json', '{ "scripts": { "test": "vitest" } }');

@@ -55,6 +55,19 @@ test('the orientation and the health report stay short on a large suite', async 
   expect((await fire(project.root, 'stop')).systemMessage.length).toBeLessThan(2000);
 });
 
+test('on a large suite, stop still sees that the spec of a guard was skipped or lost its assertion', async () => {
+  const slugs = Array.from({ length: 200 }, (_, at) => `flow-${at}`);
+  const guard = (slug) => `- [x] ${slug} — ${slug}.spec.ts\n  Note: acceptance = works`;
+  const project = shop({
+    '.hover/hover-map.md': ['off', 'hollow'].map(guard).join('\n'),
+    '.hover/specs/hollow.json': '{}',
+    ...specFiles(Object.fromEntries(slugs.map((slug) => [slug, quickSpec()]))),
+    '__vibe_tests__/off.spec.ts': "test.skip('off', async () => {});",
+    '__vibe_tests__/hollow.spec.ts': "test('a', () => test.step('Criterion 1: works', () => expect(1).toBe(1)));",
+  });
+  expect((await fire(project.root, 'stop')).systemMessage).toMatch(/no assertion in hollow.*off\.spec\.ts is skipped/s);
+});
+
 test('one damaged file does not hide the rest', async () => {
   expect(await orientation(shop({ '.hover/active.json': '{' }))).toMatch(
     /heal checkout.*active\.json is not valid JSON/s,
@@ -101,6 +114,7 @@ test('a hook whose stdin never ends gives up by itself', async () => {
 });
 
 test("the bin's bundle needs nothing but Node", () => {
-  const required = fs.readFileSync(join(repoRoot, 'dist/hover-hook.cjs'), 'utf8').match(/(?<=\brequire\(["`])[^"`]+/g);
-  expect(required.filter((name) => !/^node:(buffer|fs|path|os|util)$/.test(name))).toEqual([]);
+  const code = ['hover-hook', 'hook-request'].map((name) => fs.readFileSync(join(repoRoot, `dist/${name}.cjs`)));
+  const required = code.join('').match(/(?<=\brequire\(["`])[^"`]+/g);
+  expect(required.filter((name) => !/^(node:(buffer|fs|path|os|util)|\.\/hook-request\.cjs)$/.test(name))).toEqual([]);
 });

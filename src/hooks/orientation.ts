@@ -25,7 +25,7 @@ const SECTIONS: ((overview: Overview, root: string) => string[] | Promise<string
 ];
 
 export async function orient({ root }: HookCall): Promise<HookOutput> {
-  const overview = readOverview(root);
+  const overview = readOverview(root, { hurried: true });
   const lines = (await Promise.all(SECTIONS.map((section) => section(overview, root)))).flat();
   return lines.length > 0
     ? tellAgent('SessionStart', ["Hoverweave, this app's browser tests:", ...lines].join('\n'))

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { findRoot } from '../project/root.ts';
 import { readOverview } from '../wiki/overview.ts';
 import { describeHealth } from './health.ts';
+import { nudge } from './nudge/nudge.ts';
 import { type HookName, readHookOptions } from './options.ts';
 import { orient } from './orientation.ts';
 import { type HookCall, type HookInput, type HookOutput, tellUser } from './protocol.ts';
@@ -16,9 +17,9 @@ type Hook = (call: HookCall, gates: () => Promise<Gates>) => HookOutput | Promis
 
 const HOOKS: Record<HookName, Hook> = {
   'session-start': orient,
-  'user-prompt': async (call) => (await import('./nudge/nudge.ts')).nudge(call),
+  'user-prompt': nudge,
   stop: async (call, gates) =>
-    call.verify ? (await gates()).stopGate(call) : tellUser(describeHealth(readOverview(call.root))),
+    call.verify ? (await gates()).stopGate(call) : tellUser(describeHealth(readOverview(call.root, { hurried: true }))),
   async 'push-gate'(call, gates) {
     const { tool_input, cwd = call.root } = call.input;
     const command = tool_input?.command;

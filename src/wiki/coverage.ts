@@ -29,13 +29,9 @@ const HARMLESS = ['passed', 'unrun', 'blocked'];
 
 export function judgeLine(line: MapLine, index: SpecIndex): LineOverview {
   const { area, name, route, row, ticked } = line;
-  const specs: SpecOverview[] = [];
-  const missingSpecs: string[] = [];
-  for (const written of line.specs) {
-    const found = index.named(written);
-    if (found.length === 0) missingSpecs.push(written);
-    for (const spec of found) if (!specs.includes(spec)) specs.push(spec);
-  }
+  const found = line.specs.map((written) => index.named(written));
+  const specs = found.length === 1 ? (found[0] as SpecOverview[]) : [...new Set(found.flat())];
+  const missingSpecs = line.specs.filter((_, at) => found[at]?.length === 0);
   if (!ticked) for (const spec of specs) index.noteIfUnproven(spec);
 
   const criteria = line.criteria.map((text, at) => ({

@@ -26,19 +26,32 @@ export interface Overview {
   unreadable: Unreadable[];
 }
 
+interface Reading {
+  /** From callers that have loaded the Playwright config. */
+  specsDir?: string;
+  /** Of a large suite, open only the specs of guards. */
+  hurried?: boolean;
+}
+
 const ACTIVE_FILE = '.hover/active.json';
 
 /**
  * All that the wiki knows, from the files as they are now. It writes nothing, and a file that it cannot read goes in
- * `unreadable`. Callers that have loaded the Playwright config pass its `specsDir`.
+ * `unreadable`.
  */
-export function readOverview(root: string, { specsDir }: { specsDir?: string } = {}): Overview {
+export function readOverview(root: string, { specsDir, hurried }: Reading = {}): Overview {
   const unreadable: Unreadable[] = [];
   const environment = readEnvironment(root, unreadable);
   const text = noting(unreadable, MAP_FILE, () => readWikiFile(root, MAP_FILE));
   const isMapUnread = unreadable.some(({ file }) => file === MAP_FILE);
   const map = parseMap(text ?? '');
-  const index = new SpecIndex(root, specsDir, unreadable);
+  const guards = hurried ? map.lines.filter(({ criteria }) => criteria.length > 0) : undefined;
+  const index = new SpecIndex(
+    root,
+    specsDir,
+    unreadable,
+    guards?.flatMap(({ specs }) => specs),
+  );
   const lines = map.lines.map((line) => judgeLine(line, index));
   return {
     environment,

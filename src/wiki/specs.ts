@@ -20,6 +20,8 @@ export interface SpecOverview {
 }
 
 const MAY_BE_GONE = { throwIfNoEntry: false };
+const AS_TEXT = { encoding: 'utf8' } as const;
+const MOST_OPENED_IN_A_HURRY = 150;
 const SEARCH_DEPTH = 3;
 const MOST_FOLDERS_SEARCHED = 300;
 
@@ -32,7 +34,8 @@ export class SpecIndex {
   readonly #byName = new Map<string, SpecOverview[]>();
   #support?: string;
 
-  constructor(root: string, specsDir: string | undefined, unreadable: Unreadable[]) {
+  /** With `essential`, a large suite has only the specs of those names opened, and the rest go by their last run. */
+  constructor(root: string, specsDir: string | undefined, unreadable: Unreadable[], essential?: string[]) {
     this.#root = root;
     const results = noting(unreadable, RESULTS_FILE, () => readResults(root));
     this.folder =
@@ -43,8 +46,11 @@ export class SpecIndex {
     const isComplete = results && this.specs.every(({ lastRun }) => lastRun);
     const since = isComplete ? statSync(`${root}/${RESULTS_FILE}`).mtimeMs : 0;
     for (const [file, run] of readReports(root, since, unreadable))
-      for (const spec of this.named(file)) if (!spec.lastRun || spec.lastRun.at < run.at) spec.lastRun = run;
-    for (const spec of this.specs) this.#judge(spec);
+      for (const spec of this.named(file))
+        if (!spec.lastRun || spec.lastRun.at < run.at)
+          Object.assign(spec, { lastRun: run, state: stateOf(run), reason: run.reason });
+    const isHurried = essential && this.specs.length > MOST_OPENED_IN_A_HURRY;
+    for (const spec of isHurried ? essential.flatMap((name) => this.named(name)) : this.specs) this.#readSource(spec);
   }
 
   /** The specs that a file name or a path stands for. Several, when folders hold files of one name. */
@@ -75,7 +81,9 @@ export class SpecIndex {
 
   #add({ slug, path, name }: FoundSpec, runs: Record<string, LastRun> | undefined): void {
     const file = `${this.folder}/${path}`;
-    const spec: SpecOverview = { slug, file, state: 'unrun', lastRun: runs?.[file] ?? undefined, claims: [] };
+    const lastRun = runs?.[file] ?? undefined;
+    const state = lastRun ? stateOf(lastRun) : 'unrun';
+    const spec: SpecOverview = { slug, file, state, reason: lastRun?.reason, lastRun, claims: [] };
     this.specs.push(spec);
     const key = name.normalize();
     const alike = this.#byName.get(key);
@@ -83,17 +91,13 @@ export class SpecIndex {
     else this.#byName.set(key, [spec]);
   }
 
-  #judge(spec: SpecOverview): void {
+  #readSource(spec: SpecOverview): void {
     const known = spec.lastRun;
     const { claims = spec.claims, skipped } =
       known?.stamp && known.stamp === stampOf(`${this.#root}/${spec.file}`)
         ? known
         : readSpecText(this.#text(spec.file), this.#readSupport);
     spec.claims = claims;
-    if (spec.lastRun) {
-      spec.state = stateOf(spec.lastRun);
-      spec.reason = spec.lastRun.reason;
-    }
     if (skipped && spec.state !== 'red' && spec.state !== 'drifted') {
       spec.state = 'skipped';
       spec.reason = `It is marked ${skipped}.`;
@@ -107,7 +111,7 @@ export class SpecIndex {
 
   #text(file: string): string {
     try {
-      return readFileSync(`${this.#root}/${file}`, 'utf8');
+      return readFileSync(`${this.#root}/${file}`, AS_TEXT);
     } catch {
       // Deleted since it was listed, or not ours to read: either way it asserts nothing.
       return '';

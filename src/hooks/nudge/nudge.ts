@@ -1,5 +1,4 @@
 import { type HookCall, type HookOutput, tellAgent } from '../protocol.ts';
-import { isFeatureRequest } from './request.ts';
 
 const NUDGE = [
   'Hoverweave: this looks like new behaviour. Consider declaring its contract before you write code:',
@@ -8,6 +7,8 @@ const NUDGE = [
   'Skip this if it already has a guard or nothing changes for users of the app.',
 ].join(' ');
 
-export function nudge({ input: { prompt } }: HookCall): HookOutput {
+export async function nudge({ input: { prompt } }: HookCall): Promise<HookOutput> {
+  // A file of its own, which the other hooks need not compile.
+  const { isFeatureRequest } = await import('./request.ts');
   return typeof prompt === 'string' && isFeatureRequest(prompt) ? tellAgent('UserPromptSubmit', NUDGE) : {};
 }
