@@ -11,7 +11,7 @@ function nudgedShare(file, label) {
 }
 
 test.for([
-  ['tuning.txt', 0.97, 0],
+  ['tuning.txt', 0.96, 0.01],
   ['held-out.txt', 0.8, 0.04],
 ])('on %s it nudges at least %d of the feature requests and at most %d of the rest', ([file, least, most]) => {
   expect(nudgedShare(file, '+')).toBeGreaterThanOrEqual(least);

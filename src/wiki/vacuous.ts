@@ -27,7 +27,7 @@ const VACUOUS = new RegExp(
     String.raw`^page(?:\.\S+\))? (?:toBeTruthy|toBeDefined|not\.toBe(?:Null|Undefined|Falsy)) $`,
     String.raw`(?:count\(\)|length)\)? toBeGreaterThan(?:OrEqual 0| -1)$`,
     String.raw`^page\.locator\("\^"\) toBe(?:Visible|Attached) `,
-    String.raw` toContain(?:Text)? "-"(?:,|$)`,
+    ' toContain(?:Text)? "-"(?:,|$)',
     String.raw` to(?:Have(?:Text|URL|Title|Value)|ContainText|Match) "\*"[a-z]*(?:,|$)`,
   ].join('|'),
 );

@@ -3,10 +3,13 @@ const anyOf = (list: string) => `(?:${list.trim().split(/\s+/).join('|').replace
 const starts = (list: string) => new RegExp(`^${anyOf(list)}(?![\\w-])[ ,]*`);
 const holds = (list: string) => new RegExp(`(?:^| )${anyOf(list)}(?!\\w)`);
 
+const WELCOME = '(?:nice|great|cool|good|helpful|useful|handy|awesome|neat|lovely|better)';
+
 export const FILLER = starts(`
   ok(?:ay)? alright hey hi hello so now next(?:_up)? then also and but first(?:ly)? second(?:ly)? finally lastly
   additionally great good nice cool perfect thanks yes yeah actually just simply quickly kindly maybe please pls plz
-  i_think i_was_thinking claude`);
+  i_think i_was_thinking claude honestly ideally basically btw oh
+  (?:right|for)_now from_now_on by_default one_more_thing`);
 
 export const ASKING = starts(`
   (?:can|could|would|will)_(?:you|u|we)(?:_mind|_be_able_to)? lets let_us go_ahead_and try_to try_and help_me(?:_to)?
@@ -16,15 +19,26 @@ export const ASKING = starts(`
   any_chance_(?:you|we)_(?:could|can) (?:is_it|would_it_be)_possible_to why_dont_(?:we|you)`);
 
 export const WISHING = starts(`
-  (?:i|we)_(?:also_|really_|still_|now_)?(?:want|need|would_like|would_love) (?:id|wed)_(?:like|love) needs?
-  were_missing (?:the|our|this)_\\w+(?:_\\w+)?_(?:needs(?!_to)|could_use|is_missing) there_(?:should|needs_to|must)_be
-  (?:it_would|itd|would|it_will)_be_(?:\\w+_)?(?:nice|great|cool|good|helpful|useful|handy|awesome)(?:_to_have|_if|_to)?`);
+  (?:what_)?(?:(?:i|we)_(?:also_|really_|still_|now_)?(?:want|need|would_like|would_love)|(?:id|wed)_(?:really_)?(?:like|love))(?:_is)?(?:_for)?
+  i_wish needs? (?:how|what)_about(?=_an?_) (?:(?:can|could)_(?:i|we)|lets)_(?:also_)?(?:have|get)(?!_rid|_the_) were_missing (?:the|our|this)_\\w+(?:_\\w+)?_(?:needs(?!_to)|could_use|is_missing) there_(?:should|needs_to|must)_be
+  (?:it_would|itd|would|it_will)_be_(?:\\w+_)?${WELCOME}(?:_to_have|_if|_to)?`);
+/** Somebody else's wish: "customers keep asking for", "sales wants". */
+export const PASSING_ON = new RegExp(
+  `^(?!i |we |you |it )((?:(?!that |which |who )[\\w-]+ ){1,4}?)${anyOf(`
+    wants? needs?(?!_to) would_(?:like|love) (?:(?:is|are|keeps?|ha(?:s|ve)_been)_)?(?:asking|asked|begging)_for requested`)} `,
+);
+/** A wish that follows the thing wished for. */
+export const WISH_AFTER = new RegExp(` (?:would be (?:\\w+ )?${WELCOME}\\b.*|(?:please|pls|plz)\\W*)$`);
 
 /** "On the cart page", which people put before a request without a comma. */
 export const SETTING =
-  /^(?:on|in|for|under|inside) (?:the|our|my|each|every) (?:\S+ ){0,3}?(?:page|screen|view|form|tab|section|dashboard|\w*bar|header|footer|modal|app|list|table),? /;
+  /^(?:on|in|for|under|inside) (?:the|our|my|each|every) (?:\S+ ){0,3}?(?:page|screen|view|form|tab|section|dashboard|\w*bar|header|footer|modal|app|list|table),? |^in \S+\.(?:[jt]sx|vue|svelte|html),? /;
 /** "When a customer pays", which makes what follows a rule of the app. */
-export const TRIGGER = /^(?:when(?:ever)?|if|after|once|before) (?!i |im |you|we |it |its |that |this )/;
+export const TRIGGER =
+  /^(?:when(?:ever)?|if|after|once|before) (?!i |im |you|we |it |its |that |this |possible|needed|so\b)/;
+
+/** What follows such a condition tells what happens now. */
+export const OBSERVING = /, (?:it|theres|they|i|we) (?!should)/;
 
 /** Verbs that ask for something new, unless their object is a chore. */
 export const MAKING = starts(`
@@ -36,14 +50,15 @@ export const BEHAVING = starts(`
   show(?:ing)? display(?:ing)? hide enable disable send e-?mail notify warn alert prompt ask redirect sort filter group
   highlight prevent block require limit restrict lock validate remember persist store save track calculate sync
   render expose provide generate connect set_?up extend include let(?:ting)? allow(?:ing)? give auto\\w+ reject charge
-  expire enforce force cap`);
+  expire enforce force cap pop_up gr[ae]y_out reward remind flag suggest recommend`);
 
 /** Verbs so general that their object itself has to be a part of the app. */
 export const PLACING = starts('make write put place insert have get do ship design code');
 export const CHANGING = starts('make making have update change modify turn replace enhance improve');
 export const NEW_BEHAVIOUR = holds(`
   so_(?:that_)?(?:it|they|when|the|an?|each|only|\\w+ing) to_(?:show|display|include|support|allow|ask|have|let|send|accept)
-  into_an? with_an? (?:sort|search|filter|edit|click|resiz|dragg|collaps|select|shar|scroll|expand|download|dismiss)e?[ai]ble
+  into_an? with_an? (?!(?:(?:re)?us|read|maintain|test|scal|reli|avail|null|(?:im)?mut|vari|port|access|compat|poss|vis|configur|understand|st|t|en|dis)e?[ai]ble)\\w+[ai]ble
+  live in_real_?time automatically accept
   required optional mandatory remember redirect (?:appear|open|close|show|update|expire|refresh)_(?:when|on|after|every|if|auto\\w+)`);
 
 export const EMPOWERING = holds(`
@@ -51,11 +66,11 @@ export const EMPOWERING = holds(`
   (?:so|so_that|where|if)_(?:\\w+_){1,2}(?:can|could)`);
 /** A subject and what it should do. */
 export const RULE =
-  /^(?!i |we |you |it |that |this |they )((?:[\w-]+ ){1,9}?)(?:should|must|needs? to|ha(?:s|ve) to) (?!have been|work|be (?:fine|ok|there|in|working|fixed)|pass|already)/;
+  /^(?!i |we |you |it |that |this |they (?!should be able))((?:[\w-]+ ){1,9}?)(?:should|must|needs? to|ha(?:s|ve) to) (?!have been|work|be (?:fine|ok|there|in|working|fixed)|pass|already)/;
 export const LABELLED =
   /^(?:(?:new )?feat(?:ure)?(?: request)?(?:\(.*?\))?!?:|as an? [\w -]{2,30},? i (?:want|need|would|should|can)|user story)/;
 /** "Build it" asks for a feature only after a prompt has said what is lacking. */
-export const GO_AHEAD = /^(?:add|build|implement) (?:it|one|this|that)\W*$/;
+export const GO_AHEAD = /^(?:add|build|implement) (?:it|one|this|that)(?: to (?:the )?[\w-]+(?: page)?)?\W*$/;
 export const LACK = holds('no_way_to has_no theres_no there_is_no wants? asking_for asked_for ticket feature story');
 
 export const NOT_NOW = holds(`
@@ -64,6 +79,8 @@ export const NOT_NOW = holds(`
 /** What follows such an opening is material to read, whatever it says. */
 export const HANDING_OVER = /^(?:\w+ ){0,2}(?:review|summari[sz]e|translate|explain|proofread|reword|write)\b[^.\n]*:/;
 export const QUESTION = starts('why how what whats which where who does do did is are was has should');
+export const TENDING = starts(`
+  fix test check review remove delete revert debug explain refactor rename run open restart update move cent(?:er|re) style`);
 export const REFUSING = starts('dont do_not never no_need avoid stop instead_of rather_than hold_off');
 export const FAULT = holds(`
   broken? breaks crash\\w* bug (?:is|are|keeps?)_failing throws? anymore no_longer nothing_happens works?_again
@@ -82,7 +99,7 @@ export const OBJECT_END = new RegExp(
 );
 /** Words of chores where they mean something else, and chores that take two words. */
 export const LOOKALIKE =
-  /\b(?:(?:log|sign)(?:s|ged|ging)?[ -](?:in|out|up)|(?:audit|activity) log|(?:qr|promo|discount|coupon|zip|postal|invite|verification|recovery|referral) code|version history|(?:product|account|user|file|event|payment) type|(?:csv|excel|bulk) import|payment method|todo (?:list|app))/g;
+  /\b(?:(?:log|sign)(?:s|ged|ging)?[ -](?:in|out|up)|(?:audit|activity) log|(?:qr|promo|discount|coupon|zip|postal|invite|verification|recovery|referral) code|version history|(?:product|account|user|file|event|payment) type|(?:csv|excel|bulk) import|payment method|todo (?:list|app)|(?:back|scroll|add|go)[ -]to[ -]\w+ (?:button|link)|infinite scroll(?:ing)?|drag[ -](?:and|n)[ -]drop)/g;
 export const TWO_WORD_CHORE =
   /\b(?:pull request|error handling|source map|bug report|api client|write a blog post|(?:step|phase|task|item|block|option)(?: number)? \d+|review (?:comment|feedback))/g;
 export const FILE_NAME = /(?:^| )(?:\.\w+|\S+\.(?:[cm]?[jt]sx?|json|md|ya?ml|toml|py|sh|txt|lock|css))\b/;

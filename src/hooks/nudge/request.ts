@@ -1,6 +1,6 @@
 import { ownWords, sentencesOf, withVerbRespelled } from './clauses.ts';
 import * as is from './phrases.ts';
-import { namesApp, namesChore, namesCodePlace, namesPart, namesPeople, namesWriting } from './words.ts';
+import { isAboutChore, namesApp, namesChore, namesCodePlace, namesPart, namesPeople, namesWriting } from './words.ts';
 
 /** What the words around a clause say. */
 interface Context {
@@ -21,13 +21,19 @@ export function isFeatureRequest(prompt: string): boolean {
 
 function sentenceAsks(clauses: string[], context: Context): boolean {
   const { rest, asked } = withoutLeadIn(clauses[0] ?? '');
-  if (!asked && is.QUESTION.test(rest)) return false;
+  if (!asked && is.QUESTION.test(rest) && !is.WISHING.test(rest)) return false;
   // "Don't add a modal, show a toast or send mail" goes on refusing after its commas.
   if (is.REFUSING.test(rest)) return clauses.some((clause) => /^(just|instead) /.test(clause) && asks(clause, context));
-  const isAboutVisitor = is.TRIGGER.test(rest) && namesPeople(rest.split(',', 1)[0] ?? '');
-  if (isAboutVisitor && !context.reportsFault && /, (?:\w+ (?:an?|them) |.*\bshould )/.test(rest) && !namesChore(rest))
-    return !/, (?:it|theres|they|i|we) (?!should)/.test(rest) && !rest.endsWith('?');
+  if (is.TRIGGER.test(rest) && !context.reportsFault && statesReaction(rest)) return true;
   return clauses.some((clause) => asks(clause, context));
+}
+
+/** "When a customer pays, send them a receipt", with or without its comma. */
+function statesReaction(sentence: string): boolean {
+  const at = sentence.search(/ (?:should |\w+ (?:an?|them) )(?<=, .*| (?:should|show|send|display|ask|give|offer) .*)/);
+  const [trigger, reaction] = [sentence.slice(0, at), sentence.slice(at)];
+  if (at < 0 || sentence.endsWith('?') || isAboutChore(sentence) || is.OBSERVING.test(sentence)) return false;
+  return namesPeople(trigger) || (namesApp(trigger) && namesApp(reaction));
 }
 
 function withoutLeadIn(clause: string): { rest: string; asked: boolean } {
@@ -38,15 +44,23 @@ function withoutLeadIn(clause: string): { rest: string; asked: boolean } {
   return { rest: inner.rest, asked: inner.asked || asking !== null };
 }
 
+const withoutFiller = (clause: string): string =>
+  is.FILLER.test(clause) ? withoutFiller(clause.replace(is.FILLER, '')) : clause;
+
 function asks(clause: string, { reportsFault, namesLack }: Context): boolean {
   const { rest, asked } = withoutLeadIn(clause);
-  if (is.GO_AHEAD.test(rest)) return namesLack && !reportsFault;
+  if (is.GO_AHEAD.test(rest)) return namesLack && !reportsFault && !isAboutChore(rest.replace(/^\w+/, ''));
   const isCommand = (asked || !/^(?:added|\w+ing) /.test(rest)) && !rest.startsWith('make sure');
   const made = isCommand ? after(is.MAKING, rest) : undefined;
   if (made !== undefined) return isNewThing(made) && (!reportsFault || namesApp(objectOf(made)));
   // Beside a fault, anything less plain tells how the app was meant to work already.
   if (reportsFault) return false;
-  return (isCommand && commandsBehaviour(rest)) || wishesFor(rest) || statesRule(rest);
+  return (
+    (isCommand && commandsBehaviour(rest)) ||
+    wishesFor(rest) ||
+    (asked && wishesFor(withoutFiller(clause))) ||
+    statesRule(rest)
+  );
 }
 
 function commandsBehaviour(clause: string): boolean {
@@ -54,7 +68,7 @@ function commandsBehaviour(clause: string): boolean {
   if (placed && /^an? /.test(placed) && namesPart(headOf(objectOf(placed)))) return isNewThing(placed);
   const behaviour = after(is.BEHAVING, clause);
   if (behaviour && /^(?:let|allow|enable)/.test(clause) && namesPeople(behaviour.split(' ', 3).join(' '))) return true;
-  if (namesChore(clause)) return false;
+  if (isAboutChore(clause)) return false;
   if (behaviour !== undefined && !is.TO_THE_AGENT.test(behaviour) && !is.FILE_NAME.test(clause))
     return is.EMPOWERING.test(clause) || namesApp(clause) || /^(?:allow|give each) /.test(clause);
   if (!is.CHANGING.test(clause)) return false;
@@ -62,17 +76,37 @@ function commandsBehaviour(clause: string): boolean {
 }
 
 function wishesFor(clause: string): boolean {
-  const wished = after(is.WISHING, clause);
+  const wished = after(is.WISHING, clause) ?? wishOfOthers(clause) ?? wishInFront(clause);
   if (wished === undefined) return clause.startsWith('be able to') && (namesApp(clause) || !namesChore(clause));
-  if (namesChore(clause) || (/^(?:you|to)\b/.test(wished) && !is.EMPOWERING.test(clause))) return false;
+  if (isAboutChore(clause) || (/^(?:you|to)\b/.test(wished) && !is.EMPOWERING.test(clause))) return false;
   return is.EMPOWERING.test(clause) || (namesApp(wished) && isNewThing(wished));
+}
+
+/** What users want to do is something that they cannot do yet. */
+function wishOfOthers(clause: string): string | undefined {
+  const [opening, who = ''] = is.PASSING_ON.exec(clause) ?? [];
+  const wished = opening && clause.slice(opening.length);
+  return namesPeople(who) || who === 'they ' ? wished?.replace(/^to (?!know|understand)/, 'a feature to ') : wished;
+}
+
+/** "Dark mode please": the words before the wish have to end in a part of the app, so they hold no verb. */
+function wishInFront(clause: string): string | undefined {
+  const thing = clause.replace(is.WISH_AFTER, '');
+  const object = objectOf(thing);
+  return thing !== clause &&
+    /^(?:an? .*|(?:[\w-]+ )?[\w-]+)$/.test(object) &&
+    !is.TENDING.test(object) &&
+    namesPart(headOf(object))
+    ? thing
+    : undefined;
 }
 
 function statesRule(clause: string): boolean {
   const subject = is.RULE.exec(clause)?.[1];
   if (subject === undefined) return false;
   if (namesPeople(subject) && is.EMPOWERING.test(clause)) return true;
-  return !namesChore(clause) && (namesApp(subject) || /^\w+ing /.test(subject) || is.EMPOWERING.test(clause));
+  if (namesChore(subject) || isAboutChore(clause)) return false;
+  return namesApp(subject) || /^\w+ing /.test(subject) || is.EMPOWERING.test(clause);
 }
 
 function isNewThing(text: string): boolean {
@@ -80,7 +114,8 @@ function isNewThing(text: string): boolean {
   const whole = objectOf(thing);
   const object = whole.replace(/ component$/, '');
   const place = thing.slice(whole.length).split(/,| and | so | that | where /, 1)[0] ?? '';
-  if (object === '' || is.VAGUE.test(object) || is.HAS_OWN_VERB.test(object) || namesCodePlace(place)) return false;
+  const isCodePlace = namesCodePlace(place) && (isAboutChore(whole + place) || !/^ for /.test(place));
+  if (object === '' || is.VAGUE.test(object) || is.HAS_OWN_VERB.test(object) || isCodePlace) return false;
   if (namesPart(headOf(object))) return true;
   if (namesChore(object) || namesWriting(headOf(object)) || is.FILE_NAME.test(object)) return false;
   if (/\bcomments?$/.test(object)) return object === 'comments' && /^ (?:to|on|under) /.test(place) && namesApp(place);

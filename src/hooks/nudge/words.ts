@@ -12,13 +12,15 @@ export const namesPart = vocabulary(`
   widget wizard carousel gallery chart graph calendar map card feed inbox cart basket checkout editor preview spinner
   indicator loader counter timer icon avatar link flow feature functionality ability option mode endpoint search
   filter pagination notification login signin signup logout onboarding upload download export shortcut ui homepage
-  chat breadcrumb drawer portal wishlist leaderboard timeline
+  chat breadcrumb drawer portal wishlist leaderboard timeline lightbox thumbnail stepper accordion autocomplete
+  strip grid
 `);
 
 export const namesPeople = vocabulary(`
   user customer admin administrator visitor guest member owner manager people person someone anyone everyone shopper
   buyer seller vendor subscriber student teacher moderator editor viewer reader author player employee staff patient
-  client folks assignee participant attendee organiser organizer driver host tenant recipient merchant
+  client folks assignee participant attendee organiser organizer driver host tenant recipient merchant teammate
+  learner applicant candidate supervisor
 `);
 
 const namesBusiness = vocabulary(`
@@ -27,7 +29,8 @@ const namesBusiness = vocabulary(`
   column total stock rating draft task event ticket date address cookie session workspace team role click tap submit
   submission confirmation pdf csv excel auth authentication registration status score category categories tag note app
   site website discount coupon shipping tax purchase refund permission language currency theme favourite favorite
-  username setting preference hover scroll expense contact recipe course lesson
+  username setting preference hover scroll expense contact recipe course lesson board channel thread
+  reply attachment vote bookmark playlist slot delivery offline section
 `);
 
 export const namesApp = (text: string) => namesPart(text) || namesPeople(text) || namesBusiness(text);
@@ -38,6 +41,12 @@ const CODE_PLACES = `
 
 /** Where a thing goes that is no part of the app, whatever it is called. */
 export const namesCodePlace = vocabulary(CODE_PLACES);
+
+/** Words of chores that apps have too: a class to book, contacts to merge, a folder of photos. */
+const namesChoreOrNot = vocabulary(`
+  class method merge import folder directory library package version release branch guide stories type typing code
+  license licence backup index script remote log style font background catch alias
+`);
 
 /** Work on the code base, or on looks alone, which leaves what the app does as it was. */
 export const namesChore = vocabulary(`
@@ -54,6 +63,12 @@ export const namesChore = vocabulary(`
   padding margin spacing whitespace newline semicolon css styling style border shadow font background gradient
   animation transition align alignment aspect
 `);
+
+/** Whether a whole clause is about a chore. A word with two meanings decides only if nothing is said of the app. */
+export function isAboutChore(clause: string): boolean {
+  const chores = clause.split(/[^a-z0-9]+/).filter(namesChore);
+  return chores.length > 0 && !(chores.every(namesChoreOrNot) && namesApp(clause));
+}
 
 /** What an agent is asked to write or think up, where that is the last word of the request's object. */
 export const namesWriting = vocabulary(`
