@@ -52,6 +52,23 @@ describe('the Stop gate', () => {
     });
   });
 
+  test('is not satisfied by a red spec that loses its assertion or is deleted', async () => {
+    const guard = (body) => quickSpec(`await test.step('Criterion 1: The total is 5', async () => { ${body} });`);
+    const project = await gated({
+      'app.js': BUGGY,
+      '.hover/hover-map.md': '- [x] Totals — totals.spec.ts\n  Note: acceptance = The total is 5',
+      '.hover/specs/totals.json': '{}',
+      ...specFiles({ totals: guard(READS_APP) }),
+    });
+    expect((await project.stop()).decision).toBe('block');
+    project.write('__vibe_tests__/totals.spec.ts', guard('expect(5).toBe(5);'));
+    expect((await project.stop(AGAIN)).reason).toMatch(/red: totals.*criterion 1 .* has no assertion/s);
+    fs.rmSync(project.path('__vibe_tests__/totals.spec.ts'));
+    expect((await project.stop(AGAIN)).reason).toContain('totals.spec.ts, which does not exist');
+    project.write('.hover/hover-map.md', '');
+    expect(await project.stop(AGAIN)).toEqual({ systemMessage: expect.stringContaining('Deleted while red: totals') });
+  });
+
   test('says so when it could not check', async () => {
     const project = await gated();
     const said = (pattern) => ({ systemMessage: expect.stringMatching(pattern) });

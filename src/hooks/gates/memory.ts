@@ -4,7 +4,7 @@ import type { Project } from '../../project/project.ts';
 const MOST_SESSIONS = 20;
 
 /** What the gates keep between runs, in `.hover/gates.json`. */
-interface Memory {
+export interface Memory {
   version: 1;
   /** The fingerprint of the files when the specs were last found to hold, and what the user was told then. */
   green?: { fingerprint: string; caveat?: string };

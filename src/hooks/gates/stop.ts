@@ -4,9 +4,10 @@ import { readOverview } from '../../wiki/overview.ts';
 import { describeHealth } from '../health.ts';
 import { type HookCall, type HookOutput, tellUser } from '../protocol.ts';
 import { brief } from '../text.ts';
-import { checkSpecs, knownRed, named } from './check.ts';
+import { type Check, checkSpecs, knownRed, named } from './check.ts';
+import { evasionOf } from './evasion.ts';
 import { fingerprintOf, readFileIds } from './fingerprint.ts';
-import { recall, remember } from './memory.ts';
+import { type Memory, recall, remember } from './memory.ts';
 
 /** Claude Code has a cap too, but every tool call resets it, and an agent that tries a fix calls tools. */
 const MOST_BLOCKS = 3;
@@ -32,15 +33,17 @@ async function decide(call: HookCall): Promise<HookOutput> {
     await remember(root, ({ turns }) => ({ turns: turns.filter((each) => !isMine(each)) }));
   const { blocks = 0, slugs = [] } = (input.stop_hook_active && turn) || {};
 
-  if (memory.green && knownRed(root).length === 0) {
-    const ids = readFileIds(root);
-    if (ids && fingerprintOf(ids) === memory.green.fingerprint) return letGo(memory.green.caveat);
-  }
-
-  const { red, report, stillRed, caveat } = await checkSpecs(call, slugs);
+  const { stillRed, caveat, ...check } = unchangedSince(memory.green, root) ?? (await checkSpecs(call, slugs));
+  const evasion = evasionOf(root, slugs);
+  const red = [...new Set([...check.red, ...evasion.slugs])];
   if (red.length === 0)
-    return letGo(caveat, stillRed.length > 0 ? `Red when they last ran: ${named(stillRed)}.` : undefined);
+    return letGo(
+      caveat,
+      stillRed.length > 0 ? `Red when they last ran: ${named(stillRed)}.` : undefined,
+      evasion.deleted.length > 0 ? `Deleted while red: ${named(evasion.deleted)}.` : undefined,
+    );
 
+  const report = [check.report, ...evasion.report].filter(Boolean).join('\n');
   const summary = `${counted(red.length, 'spec')} ${red.length === 1 ? 'is' : 'are'} red: ${named(red)}`;
   const thisTurn = { session, blocks: blocks + 1, slugs: [...new Set([...slugs, ...red])] };
   const isCounted = await remember(root, ({ turns }) => ({
@@ -66,4 +69,11 @@ async function decide(call: HookCall): Promise<HookOutput> {
     reason: `Hoverweave: not done yet. ${summary}\n${report}\n${ending}`,
     ...tellUser(caveat),
   };
+}
+
+/** The last green run, if it still speaks for the files. */
+function unchangedSince(green: Memory['green'], root: string): Check | undefined {
+  const ids = green && knownRed(root).length === 0 && readFileIds(root);
+  if (!ids || fingerprintOf(ids) !== green.fingerprint) return undefined;
+  return { red: [], report: '', stillRed: [], caveat: green.caveat };
 }
