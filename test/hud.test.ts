@@ -55,6 +55,45 @@ test('the HUD shows text under a strict CSP and across pages, and is in no reply
   expect(app.requests).not.toContain('/leak');
 });
 
+test('the HUD stays above a modal dialog, however it opens, and takes neither its clicks nor its focus', async () => {
+  const dialog = `<dialog style="inset: 0; width: 100vw; height: 100vh; max-width: none; max-height: none">
+    <input aria-label="Note"><form method="dialog"><button style="position: fixed; left: 20px; bottom: 20px">Close</button></form>
+  </dialog>`;
+  const app = await servePages({
+    '/': `<!doctype html><button onclick="plain.firstChild.showModal()">Open</button><div id="plain">${dialog}</div>
+      <div id="part"><template shadowrootmode="open">${dialog}</template></div>`,
+  });
+  const { add, serve } = createMachine({}, { HOVER_TARGET: app.url });
+  await add(
+    'painter',
+    [...PERMISSIONS, 'cdp.evaluate'],
+    `${PLUGIN}
+    // Within one call, so that nothing draws the HUD anew in between.
+    tool('layers', async ({ first = '0' }, session) => {
+      await session.tab.evaluate(first);
+      await session.DOM.getDocument({ depth: -1, pierce: true });
+      const names = [];
+      for (const nodeId of (await session.DOM.getTopLayerElements()).nodeIds)
+        names.push((await session.DOM.describeNode({ nodeId })).node.localName);
+      return names.filter((name) => !name.startsWith('::'));
+    });`,
+  );
+  const { ok, json } = await serve();
+  const act = (...steps) => ok('browser_act', { steps });
+  await ok('browser_navigate', { url: '/' });
+  await ok('think', { text: 'Pondering' });
+
+  expect(await act({ do: 'click', on: 'button "Open"' })).not.toContain('Pondering');
+  expect(await json('layers')).toEqual(['dialog', 'div']);
+  await act({ do: 'press', value: 'x' }, { do: 'expect', on: 'textbox "Note"', is: 'value', value: 'x' });
+  await act({ do: 'click', on: 'button "Close"' });
+  for (const opened of ['plain.firstChild', 'part.shadowRoot.firstChild']) {
+    expect(await json('layers', { first: `${opened}.showModal()` })).toEqual(['dialog', 'div']);
+    await act({ do: 'press', value: 'Escape' });
+    expect(await json('layers')).toEqual(['div']);
+  }
+});
+
 test.skipIf(process.platform === 'win32')(
   'in a headed browser the HUD says what the agent does, but not what it types',
   async () => {

@@ -66,10 +66,17 @@ function draw(view: HudView): void {
   stack.classList.toggle('hidden', view.hidden);
   if (!panel.hasChildNodes() && !thoughts.hasChildNodes()) host.remove();
   else if (!host.isConnected) document.documentElement?.append(host);
-  if (!host.isConnected) return;
-  // The top layer is in order of opening, so opening again goes above a dialog that the page has opened since.
-  if (document.querySelector(':modal, :popover-open')) stack.togglePopover(false);
+  if (host.isConnected) stack.togglePopover(true);
+}
+
+/** The top layer is in order of opening, so opening again goes above what the page has opened since. */
+function stayOnTop(event: Event): void {
+  const isRaised = (target: EventTarget) => target instanceof Element && target.matches(':modal, :popover-open');
+  if (!host.isConnected || !event.composedPath().some(isRaised)) return;
+  stack.togglePopover(false);
   stack.togglePopover(true);
 }
 
+// A modal dialog takes the focus, and that event also comes out of a shadow root.
+for (const type of ['focusin', 'toggle']) addEventListener(type, stayOnTop, true);
 Reflect.set(globalThis, HUD_DRAW, draw);
