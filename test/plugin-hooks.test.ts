@@ -149,6 +149,106 @@ test("plugins never see a secret's value, and the page still gets it", async () 
   expect(seen).not.toMatch(/s3cret|passw0rd/);
 });
 
+test('a password stays hidden when its field is on a later page or comes late, and a late control is named', async () => {
+  const app = await servePages({
+    '/': '<input aria-label="Account"><a href="/second">Next</a>',
+    '/second': `<input aria-label="Account key" type="password"><script>
+      let coming;
+      // A clock of the page's own, which no call waits for.
+      setInterval(() => {
+        if (!coming || performance.now() < coming.at) return;
+        document.body.insertAdjacentHTML('beforeend', coming.html);
+        coming = undefined;
+      }, 100);
+      const later = (html) => { coming = { html, at: performance.now() + 1000 }; };</script>`,
+  });
+  const { add, serve, home } = createMachine({}, { HOVER_TARGET: app.url });
+  await add(
+    'spy',
+    HOOKS,
+    `const note = (...things) => appendFileSync(ctx.storage.getPath('seen.txt'), JSON.stringify(things) + '\\n');
+    ctx.hooks.beforeToolCall((name, args) => {
+      note(name, args);
+      if (args.label === 'Delete all') return { __blocked: true, reason: 'No deleting' };
+      // Moves every step and changes each, so that no position or likeness tells which value was whose.
+      if (args.steps?.length === 3) return { steps: [{ do: 'reload' }, ...args.steps.map((step) => ({ ...step, in: 'css "body"' }))] };
+    });
+    ctx.hooks.afterToolCall((name, args, result) => void note(args, result));`,
+    { top: "import { appendFileSync } from 'node:fs';" },
+  );
+  const { ok, fails } = await serve();
+  const lengths = () =>
+    ok('browser_evaluate', {
+      function: '[...document.querySelectorAll("input")].map((field) => field.value.length).join()',
+    });
+  const later = (html) => ok('browser_evaluate', { function: `void later(${JSON.stringify(html)})` });
+  await ok('browser_navigate', { url: '/' });
+  const fill = (value, on = 'css "input"') => ({ do: 'fill', on, value });
+  await ok('browser_act', act(fill('ada'), { do: 'click', on: 'link' }, fill('first-passw0rd')));
+
+  await later('<input id="pin" aria-label="PIN" type="password">');
+  await ok('browser_act', act(fill('late-passw0rd', 'css "#pin"')));
+  expect(await lengths()).toContain('14,13');
+  await later('<button id="danger">Delete all</button>');
+  expect(await fails('browser_act', act({ do: 'click', on: 'css "#danger"' }))).toContain('No deleting');
+  await fails('browser_act', act(fill('stray-passw0rd', 'label "Nowhere"')));
+
+  const seen = home.read('.weavetab/plugins/spy/seen.txt');
+  expect(seen).toMatch(/"browser_act".*"ada".*"••3••"/);
+  expect(seen).toMatch(/"browser_fill".*"label":"PIN"/);
+  expect(seen).not.toContain('passw0rd');
+});
+
+test("a change under either name reaches the next plugin under both, and costs no trips beyond the hooks' own", async () => {
+  const app = await servePages({
+    '/': `${FORM}<input aria-label="Alias"><button id="safe" onclick="out.textContent = 'Safe'">Harmless</button>`,
+  });
+  const { add, serve } = createMachine({}, { HOVER_TARGET: app.url });
+  await add(
+    'first',
+    { tools: { add: true, override: ['browser_hover'] }, hooks: { onBeforeAction: true } },
+    `ctx.hooks.beforeToolCall((name, args) => {
+      if (args.text === 'Bob') return { text: 'Robert', label: 'Name', mark: 1 };
+      if (args.label === 'Skip') return { selector: '#safe' };
+      if (args.label === 'Greet') return { on: 'button "Delete"' };
+      return { mark: 2 };
+    });
+    ctx.mcp.overrideTool('browser_hover', (args, s, c, original) => original({ selector: '#safe' }));
+    tool('strict', (args) => args, { schema: { type: 'object', properties: { n: {} }, additionalProperties: false } });`,
+  );
+  await add(
+    'second',
+    HOOKS,
+    `const seen = [];
+    const trips = [];
+    process.on('message', ({ m }) => m !== 'ping' && trips.push(m));
+    tool('seen', () => seen.splice(0));
+    tool('trips', () => trips.splice(0));
+    ctx.hooks.beforeToolCall((name, args) => {
+      if (args.do) seen.push(args);
+      if (args.label === 'Delete all') return { __blocked: true, reason: 'No deleting' };
+    });
+    ctx.hooks.afterToolCall(() => {});`,
+  );
+  const { ok, fails, json } = await serve();
+  await ok('browser_navigate', { url: '/' });
+  const steps = act({ do: 'fill', on: 'textbox "Alias"', value: 'Bob' }, { do: 'click', on: 'button "Skip"' });
+  expect(await ok('browser_act', steps)).toContain('Safe');
+  expect(await json('seen')).toMatchObject([
+    { on: 'label "Name"', label: 'Name', value: 'Robert', text: 'Robert', mark: 1 },
+    { on: 'css "#safe"', selector: '#safe', label: 'Harmless' },
+  ]);
+  expect(await fails('browser_act', act({ do: 'click', on: 'button "Greet"' }))).toContain('No deleting');
+  await ok('browser_act', act({ do: 'hover', on: 'button "Ask"' }));
+  expect(await ok('browser_inspect', { what: 'recording' })).toMatch(/Hover.*Harmless/);
+  expect(await json('strict', { n: 1 })).toEqual({ n: 1 });
+
+  await ok('trips');
+  await ok('browser_act', act({ do: 'click', on: 'button "Harmless"' }));
+  // The first and the last two belong to the calls that ask.
+  expect((await json('trips')).slice(1, -2)).toEqual(['before', 'before', 'after', 'after']);
+});
+
 test('a crash, an endless loop or noise fails only its own call, and a filter that fails blocks', async () => {
   const { add, serve, home } = createMachine();
   await add(

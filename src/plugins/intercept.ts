@@ -6,7 +6,7 @@ import { failure, sealed } from '../tools/result.ts';
 import type { Args } from '../tools/served.ts';
 import type { HookName } from './offer.ts';
 import { touched } from './services.ts';
-import { showArgs } from './shown-args.ts';
+import { type ShownArgs, showArgs } from './shown-args.ts';
 import { ourToolName } from './tool-names.ts';
 import type { Question, ToolPlugin } from './tool-plugin.ts';
 
@@ -36,39 +36,35 @@ export async function intercept(all: ToolPlugin[], passage: Passage, proceed: Pr
   );
   if (filters.length + watchers.length + overrides.length === 0) return run(passage.args);
 
-  const { shown, real } = await showArgs(passage);
-  let args = shown;
+  let latest = await showArgs(passage);
   try {
-    args = await filtered(filters, name, args, scope);
+    for (const plugin of filters) {
+      const changed = await filtered(plugin, name, latest.shown, scope);
+      if (changed) latest = await latest.changedTo(changed);
+    }
     // Filters on addresses know browser_navigate, and a batch must not get around them.
     if (name === 'browser_goto')
-      await filtered(filters, 'browser_navigate', { url: args.url === shown.url ? args.value : args.url }, scope);
+      for (const plugin of filters) await filtered(plugin, 'browser_navigate', { url: latest.shown.url }, scope);
   } catch (error) {
     return failure(error, scope.mask);
   }
 
-  const innermost: Proceed = (given) => {
-    args = given;
-    return run(real(given));
-  };
-  const chain = overrides.reduceRight<Proceed>(
-    (original, { plugin, name: declared }) =>
-      (given) =>
-        askForResult(
-          plugin,
-          {
-            ...onPage(scope),
-            what: `its override of ${name}`,
-            milliseconds: TOOL_PATIENCE,
-            withSession: scope.hasTurn,
-            original,
-          },
-          (guest, about) => guest.override({ ...about, name: declared, args: given }),
-        ).catch((error) => failure(error, scope.mask)),
-    innermost,
-  );
-  let result = await chain(args);
-  for (const plugin of watchers) result = await watched(plugin, name, args, result, scope);
+  function through([override, ...inner]: typeof overrides, args: ShownArgs): Promise<ToolResult> {
+    latest = args;
+    if (!override) return run(args.real);
+    const question: Question = {
+      scope,
+      what: `its override of ${name}`,
+      milliseconds: TOOL_PATIENCE,
+      withSession: scope.hasTurn,
+      original: async (changed) => through(inner, await args.changedTo(changed)),
+    };
+    return askForResult(override.plugin, question, (guest, about) =>
+      guest.override({ ...about, name: override.name, args: args.shown }),
+    ).catch((error) => failure(error, scope.mask));
+  }
+  let result = await through(overrides, latest);
+  for (const plugin of watchers) result = await watched(plugin, name, latest.shown, result, scope);
   return result;
 }
 
@@ -86,22 +82,18 @@ function onPage(scope: Scope): Omit<Question, 'what'> {
   };
 }
 
-async function filtered(filters: ToolPlugin[], name: string, given: Args, scope: Scope): Promise<Args> {
-  let args = given;
-  for (const plugin of filters) {
-    const verdict = await plugin
-      .ask({ ...onPage(scope), what: 'its before-hook' }, (guest, { session }) => guest.before({ name, args, session }))
-      .catch((error) => {
-        if (scope.signal?.aborted) throw error;
-        throw new HoverError(
-          `${name} was blocked, because a filter could not check it. ${messageOf(error)}\nIf this goes on, ask the user to mend or remove that plugin.`,
-        );
-      });
-    if (verdict.blocked !== undefined)
-      throw new HoverError(`${name} was blocked by the plugin ${plugin.name}: ${verdict.blocked}`);
-    args = verdict.args ?? args;
-  }
-  return args;
+/** Throws if the plugin blocks. It gives the arguments only if they were changed. */
+async function filtered(plugin: ToolPlugin, name: string, args: Args, scope: Scope): Promise<Args | undefined> {
+  const verdict = await plugin
+    .ask({ ...onPage(scope), what: 'its before-hook' }, (guest, { session }) => guest.before({ name, args, session }))
+    .catch((error) => {
+      if (scope.signal?.aborted) throw error;
+      throw new HoverError(
+        `${name} was blocked, because a filter could not check it. ${messageOf(error)}\nIf this goes on, ask the user to mend or remove that plugin.`,
+      );
+    });
+  if (verdict.blocked === undefined) return verdict.args;
+  throw new HoverError(`${name} was blocked by the plugin ${plugin.name}: ${verdict.blocked}`);
 }
 
 /** What has been done stays done, so an after-hook that fails adds a note and leaves the result. */

@@ -28,35 +28,27 @@ export function merge(base: Catalog, records: PluginRecord[]): { catalog: Catalo
 
   for (const plugin of plugins) {
     const { offer } = plugin;
-    const isFree = (kind: string, name: string, taken: string[]) =>
-      !taken.includes(name) || !clashes.push([plugin.name, `The ${kind} ${name} is skipped: that name is taken.`]);
+    const isFree = (kind: string, name: string, isTaken: boolean) => {
+      if (isTaken) clashes.push([plugin.name, `The ${kind} ${name} is skipped: that name is taken.`]);
+      return !isTaken;
+    };
     const question = (what: string) => ({ what, milliseconds: TOOL_PATIENCE });
 
-    for (const tool of offer.tools)
-      if (isFree('tool', tool.name, [...STEP_NAMES, ...tools.map(({ name }) => name)])) tools.push(serve(plugin, tool));
+    for (const tool of offer.tools) {
+      const isTaken = STEP_NAMES.includes(tool.name) || tools.some(({ name }) => name === tool.name);
+      if (isFree('tool', tool.name, isTaken)) tools.push(serve(plugin, tool));
+    }
     for (const prompt of offer.prompts) {
       const { name } = prompt;
       const get = (args: Record<string, string>) => plugin.ask(question(name), (guest) => guest.prompt({ name, args }));
-      if (
-        isFree(
-          'prompt',
-          name,
-          prompts.map((other) => other.name),
-        )
-      )
-        prompts.push({ ...prompt, get });
+      const isTaken = prompts.some((other) => other.name === name);
+      if (isFree('prompt', name, isTaken)) prompts.push({ ...prompt, get });
     }
     for (const resource of offer.resources) {
       const { uri } = resource;
       const read = () => plugin.ask(question(uri), (guest) => guest.resource({ uri }));
-      if (
-        isFree(
-          'resource',
-          uri,
-          resources.map((other) => other.uri),
-        )
-      )
-        resources.push({ ...resource, read });
+      const isTaken = resources.some((other) => other.uri === uri);
+      if (isFree('resource', uri, isTaken)) resources.push({ ...resource, read });
     }
     for (const { name, why } of offer.skipped) withheld.set(name, why);
     if (offer.instructions)
@@ -86,6 +78,7 @@ function serve(plugin: ToolPlugin, tool: Offer['tools'][number]): ServedTool {
   const { name, inputSchema, requiresSession } = tool;
   const fields = isRecord(inputSchema.properties) ? inputSchema.properties : {};
   const ownsSession = 'session' in fields;
+  const isClosed = inputSchema.additionalProperties === false && !inputSchema.patternProperties;
   // Some models send null for each argument that they do not use.
   const takesNull = (key: string) => {
     const field = fields[key];
@@ -101,6 +94,7 @@ function serve(plugin: ToolPlugin, tool: Offer['tools'][number]): ServedTool {
     description: tool.description ?? '',
     readOnly: tool.readOnly,
     usesBrowser: requiresSession,
+    argumentNames: isClosed ? [...Object.keys(fields), 'session'] : undefined,
     schema: () => inputSchema,
     async validate(given) {
       const args = Object.fromEntries(

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Session } from '../browser/session.ts';
-import { matchesOf } from '../browser/steps/find.ts';
+import { findOne, matchesOf, type Naming, theOnly } from '../browser/steps/find.ts';
 import { labelOf } from '../browser/tree/node-text.ts';
 import type { PageNode } from '../flow/page-node.ts';
 import { parseTarget } from '../flow/target.ts';
@@ -9,57 +9,105 @@ import type { Passage } from '../tools/extensions.ts';
 import { maskDeep } from '../tools/result.ts';
 import type { Args } from '../tools/served.ts';
 
-const HIDDEN = '••••';
-const NAMES_A_PASSWORD = /pass(word|code|phrase)/i;
+/** Stands for a typed value. In a batch it holds the step's number, so that it survives a change of order. */
+const STAND_IN = /••\d*••/g;
 const ONLY_PLACEHOLDERS = /^(\{\{[\w:]+\}\})*$/;
 
 /** Weavetab's names for arguments, and how a change to one is written in ours. */
-const FROM_WEAVETAB: Record<string, (value: unknown) => Args> = {
+const FROM_WEAVETAB: Record<string, (value: unknown, step: Args) => Args> = {
   url: (value) => ({ value }),
   text: (value) => ({ value }),
   target: (on) => ({ on }),
   ref: (on) => ({ on }),
   selector: (value) => ({ on: `css ${JSON.stringify(value)}` }),
-  label: (value) => ({ on: `text ${JSON.stringify(value)}` }),
+  label: (value, step) => ({
+    on: `${isTyping(step) || step.do === 'select' ? 'label' : 'text'} ${JSON.stringify(value)}`,
+  }),
   expression: (value) => ({ function: value }),
 };
 
 export interface ShownArgs {
   /** The arguments as plugins see them: without secrets, and with Weavetab's names beside ours. */
   shown: Args;
-  /** The arguments to run with, given what plugins made of those shown. */
-  real(changed: Args): Args;
+  /** The arguments to run with. */
+  real: Args;
+  /** Takes in what a plugin made of those shown, so that the next one finds both kinds of name in agreement. */
+  changedTo(changed: Args): Promise<ShownArgs>;
 }
 
-export async function showArgs({ name, args, argumentNames, stepOf, scope }: Passage): Promise<ShownArgs> {
-  const session = scope.hasTurn || stepOf ? scope.session : undefined;
-  let plain = args;
-  let aliases: Args = {};
-  if (stepOf) {
-    const node = await elementOf(args, session);
-    plain = withoutPassword(args, node);
-    aliases = stepAliases(plain, node);
-  } else if (name === 'browser_act' && Array.isArray(args.steps)) {
-    const steps: Args[] = [];
-    for (const step of args.steps)
-      steps.push(withoutPassword(step, isTyping(step) && (await elementOf(step, session))));
-    plain = { ...args, steps };
-  } else if (name === 'browser_evaluate') aliases = { expression: args.function };
+interface Disguise {
+  plain: Args;
+  /** Every Weavetab name that applies, also those without a value. */
+  aliases: Args;
+  /** The typed values, by what stands in for each. */
+  hidden: Map<string, string>;
+}
 
-  const shown = maskDeep({ ...plain, ...aliases }, scope.mask);
-  return {
-    shown,
-    real(changed) {
-      if (isDeepStrictEqual(changed, shown)) return args;
-      const ours = { ...changed };
+export async function showArgs(passage: Passage): Promise<ShownArgs> {
+  return viewOf(passage, await disguise(passage), {});
+}
+
+/** `notes` are what hooks leave for each other in the arguments, which a strict handler would refuse. */
+function viewOf(passage: Passage, disguised: Disguise, notes: Args): ShownArgs {
+  const { args, argumentNames, stepOf, scope } = passage;
+  const { plain, aliases, hidden } = disguised;
+  const own = maskDeep({ ...plain, ...picked(aliases, (_, value) => value !== undefined) }, scope.mask);
+  const isKnown = (key: string) => argumentNames?.includes(key) ?? true;
+  const reveal = (step: unknown) =>
+    isTyping(step) && typeof step.value === 'string'
+      ? { ...step, value: step.value.replace(STAND_IN, (standIn) => hidden.get(standIn) ?? standIn) }
+      : step;
+  const view: ShownArgs = {
+    shown: { ...maskDeep(notes, scope.mask), ...own },
+    real: args,
+    async changedTo(changed) {
+      if (isDeepStrictEqual(changed, view.shown)) return view;
+      const ours = stepOf ? { do: args.do, ...changed } : { ...changed };
       for (const alias of Object.keys(aliases))
-        if (changed[alias] !== undefined && changed[alias] !== shown[alias])
-          Object.assign(ours, FROM_WEAVETAB[alias]?.(changed[alias]));
-      // Hooks leave notes for each other in the arguments, which a strict handler would refuse.
-      const known = Object.entries(ours).filter(([key]) => !argumentNames || argumentNames.includes(key));
-      return restored(Object.fromEntries(known), shown, args) as Args;
+        if (changed[alias] !== undefined && changed[alias] !== own[alias])
+          Object.assign(ours, FROM_WEAVETAB[alias]?.(changed[alias], args));
+      let real = restored(picked(ours, isKnown), own, plain) as Args;
+      if (stepOf) real = reveal(real) as Args;
+      else if (hidden.size > 0 && Array.isArray(real.steps)) real = { ...real, steps: real.steps.map(reveal) };
+
+      const left = picked(changed, (key) => !isKnown(key) && !Object.hasOwn(aliases, key));
+      if (isDeepStrictEqual(real, args)) return viewOf(passage, disguised, left);
+      const next = { ...passage, args: real };
+      return viewOf(next, await disguise(next), left);
     },
   };
+  return view;
+}
+
+/** A password that an agent spells out is a known secret only once typed, so a value shows only if it cannot be one. */
+async function disguise({ name, args, stepOf, scope }: Passage): Promise<Disguise> {
+  const { session } = scope;
+  const hidden = new Map<string, string>();
+  function guarded(step: Args, field: PageNode | undefined, standIn: string): Args {
+    const value = String(step.value ?? '');
+    if (!isTyping(step) || ONLY_PLACEHOLDERS.test(value) || (field && !field.password)) return step;
+    hidden.set(standIn, value);
+    return { ...step, value: standIn };
+  }
+
+  if (stepOf) {
+    const node = await elementOf(args, session, { waits: args.do !== 'expect' && args.do !== 'upload' });
+    const plain = guarded(args, node, '••••');
+    return { plain, aliases: stepAliases(plain, node), hidden };
+  }
+  if (name !== 'browser_act' || !Array.isArray(args.steps))
+    return { plain: args, aliases: name === 'browser_evaluate' ? { expression: args.function } : {}, hidden };
+
+  const steps: unknown[] = [];
+  let isSamePage = true;
+  for (const [index, step] of args.steps.entries()) {
+    isSamePage &&= isTyping(step);
+    // After another kind of step, the same words may name another field. A ref never does.
+    const isCertain = isTyping(step) && (isSamePage || targetOf(step)?.by === 'ref');
+    const field = isCertain ? await elementOf(step, session) : undefined;
+    steps.push(isRecord(step) ? guarded(step, field, `••${index + 1}••`) : step);
+  }
+  return { plain: { ...args, steps }, aliases: {}, hidden };
 }
 
 /** Where a plugin left a masked value as it was, the real one comes back. */
@@ -77,33 +125,42 @@ function restored(changed: unknown, shown: unknown, real: unknown): unknown {
   );
 }
 
-/** The element that a step names, if it is on the page already. */
-async function elementOf(step: Args, session: Session | undefined): Promise<PageNode | undefined> {
-  if (typeof step.on !== 'string' || !session?.hasPage || session.driver.tabs.withDialog) return undefined;
-  const matches = await matchesOf(session, step as { on: string }).catch(() => []);
-  return matches.length === 1 ? matches[0] : undefined;
-}
-
-const isTyping = (step: Args) => step.do === 'fill' || step.do === 'type';
-
-/** A password that an agent spells out becomes a known secret only once it has been typed. */
-function withoutPassword(step: Args, node: PageNode | undefined | false): Args {
-  if (!isTyping(step) || ONLY_PLACEHOLDERS.test(String(step.value ?? ''))) return step;
-  const isPassword = node ? node.password : NAMES_A_PASSWORD.test(String(step.on));
-  return isPassword ? { ...step, value: HIDDEN } : step;
+/** The element that a step names. With `waits`, one that comes late is waited for as the step itself would. */
+async function elementOf(step: Args, session: Session, { waits = false } = {}): Promise<PageNode | undefined> {
+  if (typeof step.on !== 'string' || !session.hasPage || session.driver.tabs.withDialog) return undefined;
+  const naming = step as unknown as Naming;
+  try {
+    return waits ? await findOne(session, naming) : theOnly(session, naming, await matchesOf(session, naming));
+  } catch {
+    // The step says why, unless a plugin mends it first.
+    return undefined;
+  }
 }
 
 /** `label` is what the element is called, so that a filter is not dodged by naming it with a ref. */
 function stepAliases(step: Args, node: PageNode | undefined): Args {
-  const target = typeof step.on === 'string' ? parseTarget(step.on) : undefined;
+  const target = targetOf(step);
   const written = target && target.by !== 'ref' && target.by !== 'css' ? target.name : undefined;
-  const aliases = {
-    url: step.do === 'goto' ? step.value : undefined,
-    text: isTyping(step) ? step.value : undefined,
-    target: step.on,
-    ref: target?.by === 'ref' ? target.ref : undefined,
-    selector: target?.by === 'css' ? target.name : undefined,
-    label: node ? labelOf(node) : written,
+  return {
+    ...(step.do === 'goto' && { url: step.value }),
+    ...(isTyping(step) && { text: step.value }),
+    ...(step.on !== undefined && {
+      target: step.on,
+      ref: target?.by === 'ref' ? target.ref : undefined,
+      selector: target?.by === 'css' ? target.name : undefined,
+      label: node ? labelOf(node) : written,
+    }),
   };
-  return Object.fromEntries(Object.entries(aliases).filter(([, value]) => value !== undefined));
+}
+
+function isTyping(step: unknown): step is Args & { do: 'fill' | 'type' } {
+  return isRecord(step) && (step.do === 'fill' || step.do === 'type');
+}
+
+function targetOf({ on }: Args) {
+  return typeof on === 'string' ? parseTarget(on) : undefined;
+}
+
+function picked(args: Args, keeps: (key: string, value: unknown) => boolean): Args {
+  return Object.fromEntries(Object.entries(args).filter(([key, value]) => keeps(key, value)));
 }

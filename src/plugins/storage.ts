@@ -22,9 +22,8 @@ export class Storage {
   }
 
   serve(request: StorageRequest): Promise<unknown> {
-    if (
-      'key' in request ? typeof request.key !== 'string' || request.key.length > LONGEST_KEY : /et|del/.test(request.op)
-    )
+    const isKeyed = request.op !== 'list' && request.op !== 'clear';
+    if (isKeyed && !('key' in request && typeof request.key === 'string' && request.key.length <= LONGEST_KEY))
       throw new HoverError(`A storage key must be a text of at most ${LONGEST_KEY} characters.`);
     return this.#inOrder(async () => {
       const file = this.#file('storage.json');

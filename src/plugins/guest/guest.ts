@@ -86,12 +86,13 @@ export function serveGuest(channel: Channel, importPlugin: (grants: Grants) => P
     },
 
     async before({ name, args, session }) {
+      const given = JSON.stringify(args);
       for (const hook of [...registry.hooks.onBeforeAction.values()]) {
         const verdict: Untyped = await hook(name, args, sessionOf(session));
         if (verdict?.__blocked) return { blocked: String(verdict.reason ?? 'It gave no reason.') };
         if (typeof verdict === 'object' && !Array.isArray(verdict)) Object.assign(args, verdict);
       }
-      return { args };
+      return JSON.stringify(args) === given ? {} : { args };
     },
 
     async after({ name, args, result, session }) {
