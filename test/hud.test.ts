@@ -61,6 +61,7 @@ test('the HUD stays above a modal dialog, however it opens, and takes neither it
   </dialog>`;
   const app = await servePages({
     '/': `<!doctype html><button onclick="plain.firstChild.showModal()">Open</button><div id="plain">${dialog}</div>
+      <button popovertarget="menu">Menu</button><nav id="menu" popover><input aria-label="Find" autofocus></nav>
       <div id="part"><template shadowrootmode="open">${dialog}</template></div>`,
   });
   const { add, serve } = createMachine({}, { HOVER_TARGET: app.url });
@@ -70,7 +71,7 @@ test('the HUD stays above a modal dialog, however it opens, and takes neither it
     `${PLUGIN}
     // Within one call, so that nothing draws the HUD anew in between.
     tool('layers', async ({ first = '0' }, session) => {
-      await session.tab.evaluate(first);
+      await session.tab.evaluate(first + '; new Promise((done) => setTimeout(done))');
       await session.DOM.getDocument({ depth: -1, pierce: true });
       const names = [];
       for (const nodeId of (await session.DOM.getTopLayerElements()).nodeIds)
@@ -92,6 +93,9 @@ test('the HUD stays above a modal dialog, however it opens, and takes neither it
     await act({ do: 'press', value: 'Escape' });
     expect(await json('layers')).toEqual(['div']);
   }
+  expect(await act({ do: 'click', on: 'button "Menu"' })).toContain('Find');
+  expect(await json('layers')).toEqual(['nav', 'div']);
+  expect(await ok('browser_inspect', { what: 'console' })).not.toContain('opover');
 });
 
 test.skipIf(process.platform === 'win32')(

@@ -72,9 +72,13 @@ function draw(view: HudView): void {
 /** The top layer is in order of opening, so opening again goes above what the page has opened since. */
 function stayOnTop(event: Event): void {
   const isRaised = (target: EventTarget) => target instanceof Element && target.matches(':modal, :popover-open');
-  if (!host.isConnected || !event.composedPath().some(isRaised)) return;
-  stack.togglePopover(false);
-  stack.togglePopover(true);
+  if (!event.composedPath().some(isRaised)) return;
+  // A popover cannot open while another does, which is when that one takes the focus.
+  setTimeout(() => {
+    if (!host.isConnected) return;
+    stack.togglePopover(false);
+    stack.togglePopover(true);
+  });
 }
 
 // A modal dialog takes the focus, and that event also comes out of a shadow root.
