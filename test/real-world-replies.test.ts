@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { WebSocketServer } from 'ws';
 import { click, fill, sharedRecorder, times } from './helpers/recorder.ts';
 
 // Each page is the smallest form of something that a published application does.
@@ -20,6 +21,22 @@ test('waits for a dialog that opens once its picture has loaded', async () => {
     { '/logo.svg': logo },
   );
   expect(await app.act(click('button "Sign in"'))).toContain('Who are you?');
+});
+
+test('waits for a socket to open and for the answer to each question on it', async () => {
+  const sockets = new WebSocketServer({ server: app.server });
+  onTestFinished(() => sockets.close());
+  sockets.on('connection', (socket) =>
+    socket.on('message', (question) =>
+      setTimeout(() => socket.send(`${question} loaded`), `${question}` === 'User' ? 0 : 120),
+    ),
+  );
+  await app.open(`<button onclick="connect()">Connect</button><script>function connect() {
+    const socket = new WebSocket('ws://' + location.host);
+    socket.onopen = () => ['User', 'Projects'].forEach((question) => socket.send(question));
+    socket.onmessage = ({ data }) => say(data);
+  }</script>`);
+  expect(await app.act(click('button "Connect"'))).toContain('Projects loaded');
 });
 
 test('takes fields that only refuse autofill for ordinary ones, and still hides a shown password', async () => {

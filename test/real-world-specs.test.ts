@@ -19,6 +19,7 @@ test('scopes a control only where it repeats, and by what says which', async () 
       ${setting('Server', '<input data-testid="server">')}
       ${setting('Port', '<input data-testid="port" placeholder="5432">')}
     </div>
+    <section><div>Body</div><div role="textbox" contenteditable data-editor-node="value"></div></section>
     <div id="editor"></div>
     <div>${card('Ada')}${card('Grace')}</div>
     <a href="#back"><div>Writing in the Posts collection</div><div>All changes saved</div></a>
@@ -31,6 +32,7 @@ test('scopes a control only where it repeats, and by what says which', async () 
   await app.act(
     fill('textbox "Server"', 'db.internal'),
     fill('textbox "Port"', '6000'),
+    fill('textbox "Body"', 'Hello'),
     click('button "Refresh"'),
     click('button "Refresh"'),
     click('link "Writing in"'),
@@ -39,6 +41,7 @@ test('scopes a control only where it repeats, and by what says which', async () 
   const { spec } = await save('Scopes');
   expect(spec).toContain("await page.getByTestId('server').fill");
   expect(spec).toContain("await page.getByTestId('port').fill");
+  expect(spec).not.toContain('data-editor-node');
   expect(spec).not.toContain('Post editor');
   expect(spec).not.toContain('All changes saved');
   expect(spec).toContain(

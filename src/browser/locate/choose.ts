@@ -87,12 +87,16 @@ function* candidatesFor(node: PageNode, setting: Framed, choice: Choice): Genera
   if (!choice.handles) yield* byTitle(node, setting);
   yield* telling;
   yield* within(scopesAround(node, setting), telling.slice(0, 2));
-  yield* spare;
+  // An editor's library marks every editor alike, so the caption says more.
+  const isLibraryMark = ([part]: Locator) =>
+    node.act === 'edit' && part?.by === 'css' && /^data-(?!test|qa|cy|e2e)/.test(part.attribute?.name ?? '');
+  yield* spare.filter((handle) => !isLibraryMark(handle));
   // A shape or a tile goes by what it shows, even while it is the only one.
   const isTile = node.act === 'click' && !node.role && !!shownText(node);
   if (!choice.handles && (CONTAINER_ROLES.has(node.role ?? '') || !node.act || isTile))
     yield* scopesFor(node, undefined, setting);
   if (node.act) yield* within(captionScopes(node, setting), vague);
+  yield* spare.filter(isLibraryMark);
   yield* vague;
   yield* within(scopesAround(node, setting), [...spare, ...vague]);
   if (!choice.handles) yield* scopesFor(node, undefined, setting);

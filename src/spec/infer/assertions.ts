@@ -126,7 +126,8 @@ async function chooseChecks(comparison: Comparison, place: Place): Promise<Check
     }
   }
   // Something is also hidden while its page reloads, so that is asserted once the rest has arrived.
-  return chosen.sort((a, b) => Number(a.is === 'hidden') - Number(b.is === 'hidden'));
+  const turnOf = ({ is }: Check) => Number(is === 'hidden') - Number(is === 'url');
+  return chosen.sort((a, b) => turnOf(a) - turnOf(b));
 }
 
 function isSound({ seen, other }: Comparison, check: Check, { sinceDeparture }: Fact): boolean {
