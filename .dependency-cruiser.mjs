@@ -12,7 +12,7 @@ const mayUse = {
   browser: ['flow', 'project', 'support'],
   spec: belowSpec,
   heal: [...belowSpec, 'spec'],
-  cloud: ['project'],
+  cloud: ['project', 'verdict', 'wiki'],
   tools: [...belowSpec, 'spec', 'heal', 'cloud'],
   plugins: ['tools', 'browser', 'project', 'sdk', 'flow', 'support'],
   service: [...belowSpec, 'spec', 'tools', 'plugins', 'sdk'],

@@ -11,6 +11,9 @@ export default defineConfig([
     entry: {
       index: 'src/index.ts',
       testing: 'src/plugins/testing.ts',
+      verdict: 'src/verdict/index.ts',
+      map: 'src/wiki/map/index.ts',
+      cloud: 'src/cloud/index.ts',
       hover: 'src/cli/hover.ts',
       weavetab: 'src/cli/weavetab.ts',
       ...hookExtras,

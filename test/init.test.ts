@@ -183,9 +183,10 @@ describe('the workflow', () => {
       'actions/setup-node@v5',
       'npm ci',
       'npx --no -- playwright install --with-deps chromium',
-      `node node_modules/hoverweave/dist/hover.js verify --shard=${expression('matrix.shard')}/${expression('strategy.job-total')}`,
+      `node node_modules/hoverweave/dist/hover.js verify --shard=${expression('matrix.shard')}/${expression('strategy.job-total')} --report "$RUNNER_TEMP/hover-report.json"`,
+      expect.stringContaining('hover.js cloud push "$RUNNER_TEMP/hover-report.json"'),
     ]);
-    expect(steps.at(-1).env).toEqual({
+    expect(steps.at(-2).env).toEqual({
       HOVER_TARGET: expression('vars.HOVER_TARGET'),
       FIRST: expression('secrets.FIRST'),
       SECOND: expression('secrets.SECOND'),
@@ -218,5 +219,5 @@ test('in a monorepo each app gets its config, entry and workflow, and the top ge
   const { defaults, steps } = parseYaml(project.read('.github/workflows/hover-apps-web.yml')).jobs.specs;
   expect(defaults.run['working-directory']).toBe('apps/web');
   expect(steps).toContainEqual({ run: 'pnpm i --frozen-lockfile', 'working-directory': '.' });
-  expect(steps.at(-1).run).toContain('node ../../node_modules/hoverweave/dist/hover.js verify');
+  expect(steps.at(-2).run).toContain('node ../../node_modules/hoverweave/dist/hover.js verify');
 });

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { packageRoot } from '../project/shipped.ts';
+import { cloudCommand } from './cloud.ts';
 import { doctorCommand } from './doctor.ts';
 import { healCommand } from './heal.ts';
 import { initCommand } from './init.ts';
@@ -21,6 +22,7 @@ const commands = [
   statusCommand,
   lintCommand,
   envCommand,
+  cloudCommand,
   pluginCommand,
   doctorCommand,
 ];

@@ -1,3 +1,4 @@
+import { mayBeConnected } from '../cloud/sources.ts';
 import { counted } from '../wiki/names.ts';
 import {
   buildCommand,
@@ -11,6 +12,8 @@ import { type HookCall, type HookOutput, tellAgent } from './protocol.ts';
 import { brief, bullets } from './text.ts';
 
 const MOST_LISTED = 5;
+/** The wait leaves time for the rest, since the hook's own deadline would drop the whole orientation. */
+const CLOUD_BUDGET = { timeoutMs: 1200, drifted: 20, failed: MOST_LISTED };
 const THE_REST = ' (`hover status` lists them)';
 
 /** The orientation's parts, in order. One that has nothing to say gives no lines. */
@@ -22,6 +25,7 @@ const SECTIONS: ((overview: Overview, root: string) => string[] | Promise<string
   (overview) => notGreen(overview, 'red', 'Red, so suspect the app before the spec'),
   (overview) => notGreen(overview, 'flaky', 'Flaky'),
   faults,
+  teamServer,
 ];
 
 export async function orient({ root }: HookCall): Promise<HookOutput> {
@@ -71,4 +75,8 @@ function faults({ findings, unreadable }: Overview): string[] {
     ...(unreadable.length > 0 ? ['Not understood:'] : []),
     ...bullets(unreadable, 2, (each) => brief(describeUnreadable(each))),
   ];
+}
+
+async function teamServer(_: Overview, root: string): Promise<string[]> {
+  return mayBeConnected() ? (await import('../cloud/context.ts')).describeCloud(root, CLOUD_BUDGET) : [];
 }

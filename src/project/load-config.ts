@@ -5,6 +5,7 @@ import { z } from 'zod';
 import type { HoverConfig, PluginEntry } from '../sdk/config.ts';
 import { HoverError, messageOf } from './errors.ts';
 import { readText } from './files.ts';
+import './launch.ts';
 import { nearNames } from './near-names.ts';
 import { shippedFile } from './shipped.ts';
 

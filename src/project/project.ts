@@ -17,11 +17,7 @@ export interface Project {
  * With `onlyPlugins`, a config that cannot name any is not evaluated, which keeps a server's start quick.
  */
 export async function openProject(from: string, { exact = false, onlyPlugins = false } = {}): Promise<Project> {
-  if (!statSync(from, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new HoverError(`${resolve(from)} is not a folder. Name the folder of your project.`);
-  }
-  const folder = realpathSync(from);
-  const root = exact ? folder : findRoot(folder);
+  const root = findProjectRoot(from, exact);
   const [file, rival] = existingFiles(root, CONFIG_FILES);
   if (rival) throw new HoverError(`${root} has both ${CONFIG_FILES.join(' and ')}. Keep one of them.`);
   if (file && onlyPlugins && !mayNamePlugins(readFileSync(file, 'utf8'))) return { root, config: {} };
@@ -33,6 +29,14 @@ export async function openProject(from: string, { exact = false, onlyPlugins = f
   );
   if (unread) throw new HoverError(`${unread} would not be read. Make it ${CONFIG_FILES.join(' or ')}.`);
   return { root, config: {} };
+}
+
+export function findProjectRoot(from: string, exact: boolean): string {
+  if (!statSync(from, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new HoverError(`${resolve(from)} is not a folder. Name the folder of your project.`);
+  }
+  const folder = realpathSync(from);
+  return exact ? folder : findRoot(folder);
 }
 
 /** It takes the word itself, or settings from another module. */

@@ -19,7 +19,15 @@ export function slugOfFile(file: string): string {
 
 /** Every spec in a folder and below. Where two share a file name, the path tells them apart. */
 export function specsIn(folder: string): FoundSpec[] {
-  const specs = existsSync(folder) ? walk(folder, '').sort((a, b) => (a.path < b.path ? -1 : 1)) : [];
+  return toldApart(existsSync(folder) ? walk(folder, '').sort((a, b) => (a.path < b.path ? -1 : 1)) : []);
+}
+
+/** The same for specs that are known only by their paths below the folder. */
+export function specsAt(paths: string[]): FoundSpec[] {
+  return toldApart([...new Set(paths)].map((path) => ({ slug: slugOfFile(path), path, name: basename(path) })));
+}
+
+function toldApart(specs: FoundSpec[]): FoundSpec[] {
   const uses = new Map<string, number>();
   for (const { slug } of specs) uses.set(slug, (uses.get(slug) ?? 0) + 1);
   for (const spec of specs) if (uses.get(spec.slug) !== 1) spec.slug = spec.path.replace(/\.spec\.ts$/, '');

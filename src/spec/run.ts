@@ -22,6 +22,8 @@ export interface RunOptions extends LaunchOptions {
   askedBy: 'person' | 'agent';
   /** The marks of errors that the app had already when specs were saved. */
   knownErrors?: string[];
+  /** Gets each report of Playwright's, not masked. */
+  onReport?: (report: JSONReport) => void;
 }
 
 /** All text in it is masked. */
@@ -114,6 +116,7 @@ async function runUnmasked(project: Project, options: RunOptions, clean: Clean):
         ? { ...options, args: [...args.withoutShard, '--list'], onProgress: undefined }
         : { ...options, args: [...args.passed, ...oneAtATime] },
     );
+    if (report && !list) options.onReport?.(report);
     if (report) return { report, output };
     const cause = toFailure({ message: clean(output) }).message || 'It ended without a report.';
     throw new HoverError(`Playwright could not run: ${shortened(cause, 2000)}`);

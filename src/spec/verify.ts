@@ -9,7 +9,7 @@ import type { SpecResult } from '../verdict/index.ts';
 import { recordResults } from '../wiki/record.ts';
 import type { Progress } from './run/plan.ts';
 import { leavesOutTests } from './run/playwright-args.ts';
-import { type Run, runSpecs } from './run.ts';
+import { type Run, type RunOptions, runSpecs } from './run.ts';
 import { promote, readSidecar, type Sidecar } from './sidecar.ts';
 import { listSpecs, pickSpecs, type SpecFile } from './spec-files.ts';
 import { refreshSupport } from './support-file.ts';
@@ -27,6 +27,7 @@ export interface VerifyOptions {
   onProgress?: (progress: VerifyProgress) => void;
   /** Gets what the reporters in `playwrightArgs` printed. */
   onOutput?: (text: string) => void;
+  onReport?: RunOptions['onReport'];
 }
 
 /** Sent as each test ends. A retry does not raise `done`. */
@@ -70,9 +71,19 @@ export async function verifySpecs(project: Project, options: VerifyOptions): Pro
   const knownErrors = [...sidecars.values()].flatMap((sidecar) => sidecar?.knownErrors ?? []);
   const onProgress = counting(project, options.onProgress);
   for (const [target, group] of groups) {
-    const { askedBy, signal, playwrightArgs: args } = options;
+    const { askedBy, signal, playwrightArgs: args, onReport } = options;
     const mode = askedBy === 'agent' ? 'chromium' : 'all';
-    const run = await runSpecs(project, { specs: group, target, mode, askedBy, args, signal, onProgress, knownErrors });
+    const run = await runSpecs(project, {
+      specs: group,
+      target,
+      mode,
+      askedBy,
+      args,
+      signal,
+      onProgress,
+      onReport,
+      knownErrors,
+    });
     if (run.output) options.onOutput?.(run.output);
     runs.push(run);
   }

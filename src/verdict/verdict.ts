@@ -28,7 +28,7 @@ const OBSTACLES: [RegExp, string | undefined][] = [
 ];
 
 /** Worst first: a file whose tests fail in several ways gets the verdict that healing must not paper over. */
-const PRECEDENCE: Verdict['kind'][] = ['bug', 'blocked', 'unclear', 'drift', 'flaky'];
+export const PRECEDENCE: Verdict['kind'][] = ['bug', 'blocked', 'unclear', 'drift', 'flaky'];
 
 /** Why a spec's tests, as a Playwright JSON report holds them, failed, and the test that shows it. `knownErrors` are no evidence. */
 export function verdictOf(
@@ -76,8 +76,17 @@ export function verdictOfError(message: string, appErrors: string[] = []): Verdi
   );
 }
 
+const checkedIn = (text: string) => /^Locator: +(.+)$/m.exec(text)?.[1];
+const callLogOf = (text: string) => text.split('\nCall log:\n')[1] ?? '';
+const awaitedIn = (log: string) => /waiting for ((?:getBy\w+|locator|frameLocator)\(.*\))/.exec(log)?.[1];
+
+/** The locator that an error is about. */
+export function locatorOf(message: string): string | undefined {
+  return checkedIn(message) ?? awaitedIn(callLogOf(message));
+}
+
 function verdictOfAssertion(matcher: string, text: string): Verdict {
-  const locator = /^Locator: +(.+)$/m.exec(text)?.[1];
+  const locator = checkedIn(text);
   const missing = /^(Error: element\(s\) not found|Received.*: <element\(s\) not found>)$/m.test(text);
   if (!missing)
     return { kind: 'bug', reason: `The outcome is wrong: ${matcher} failed${locator ? ` on ${locator}` : ''}.` };
@@ -92,8 +101,8 @@ function verdictOfAssertion(matcher: string, text: string): Verdict {
 
 function verdictOfAction(headline: string, text: string): Verdict | undefined {
   if (!/timeout (of )?\d+ms exceeded/i.test(headline)) return undefined;
-  const log = text.split('\nCall log:\n')[1] ?? '';
-  const awaited = /waiting for ((?:getBy\w+|locator|frameLocator)\(.*\))/.exec(log)?.[1];
+  const log = callLogOf(text);
+  const awaited = awaitedIn(log);
   if (/^page\.waitFor(URL|Event|Response|Request)\b/.test(headline) || (awaited && /^\w+\.waitFor/.test(headline))) {
     return { kind: 'bug', reason: `The outcome is missing: ${awaited ?? headline.split(':')[0]} was awaited in vain.` };
   }

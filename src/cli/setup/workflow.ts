@@ -9,6 +9,7 @@ import { localHoverweave, managerCommand, type PackageManager, packageManagerOf,
 import { secretsReadIn } from './secret-names.ts';
 
 const SECRETS_COMMENT = '# Secrets that the specs read. `hover init --workflow` adds new ones below this line.';
+const REPORT = '"$RUNNER_TEMP/hover-report.json"';
 const LOCKFILES = ['package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'bun.lockb'];
 
 const expression = (inner: string) => `\${{ ${inner} }}`;
@@ -55,6 +56,18 @@ function setUpSteps(layout: Layout, manager: PackageManager): string[] {
   ];
 }
 
+/** `hover verify` has masked the report, so this step needs none of the specs' secrets, nor theirs the token. */
+function pushSteps(hover: string): string[] {
+  return [
+    '# Sends the results to your team server, once the secret HOVER_INGEST_TOKEN and the variable HOVER_CLOUD_URL are set.',
+    `- run: if [ -n "$HOVER_INGEST_TOKEN" ] && [ -f ${REPORT} ]; then ${hover} cloud push ${REPORT}; fi`,
+    `  if: ${expression('!cancelled()')}`,
+    '  env:',
+    `    HOVER_CLOUD_URL: ${expression('vars.HOVER_CLOUD_URL')}`,
+    `    ${secretLine('HOVER_INGEST_TOKEN')}`,
+  ];
+}
+
 function printWorkflow(
   layout: Layout,
   manager: PackageManager,
@@ -64,18 +77,20 @@ function printWorkflow(
   const playwright = (...args: string[]) => managerCommand(manager, 'execute-local', 'playwright', ...args).join(' ');
   const shard = `--shard=${expression('matrix.shard')}/${expression('strategy.job-total')}`;
   const hoverweave = localHoverweave(layout);
-  const runSpecs = hoverweave
-    ? `node ${portablePath(layout.root, hoverweave)}/dist/hover.js verify ${shard}`
+  const hover = hoverweave && `node ${portablePath(layout.root, hoverweave)}/dist/hover.js`;
+  const runSpecs = hover
+    ? `${hover} verify ${shard} --report ${REPORT}`
     : playwright('test', SPECS_FOLDER, shard, '--reporter=list', '--fail-on-flaky-tests');
   const steps = [
     ...setUpSteps(layout, manager),
     `- run: ${playwright('install', '--with-deps', ...(options.allBrowsers ? [] : ['chromium']))}`,
-    '# No trace or report is uploaded: Playwright writes typed passwords into them.',
+    "# No trace or report of Playwright's is uploaded: it writes typed passwords into them.",
     `- run: ${runSpecs}`,
     '  env:',
     `    HOVER_TARGET: ${expression('vars.HOVER_TARGET')}`,
     `    ${SECRETS_COMMENT}`,
     ...options.secrets.map((name) => `    ${secretLine(name)}`),
+    ...(hover ? pushSteps(hover) : []),
   ];
   return `name: ${scalar(app ? `Specs (${app})` : 'Specs')}
 

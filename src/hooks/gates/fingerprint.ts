@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { askGit, runGit } from '../../project/git.ts';
 import { SPECS_FOLDER } from '../../project/root.ts';
-import { askGit, runGit } from '../git.ts';
 
 /** An id for the content of each file that may bear on the specs, by its path. */
 export type FileIds = Map<string, string>;

@@ -3,21 +3,23 @@ import { denyTool, type HookCall, type HookOutput, tellUser } from '../protocol.
 import { pushesProject } from '../push/find.ts';
 import { brief } from '../text.ts';
 import { checkSpecs, named } from './check.ts';
+import { reviewCi } from './ci.ts';
 
-interface Opinion {
+export interface Opinion {
   /** Why the push must wait, for the agent. */
   objections: string[];
   /** What could not be checked, for the user. */
   caveat?: string;
 }
 
-/** All that has a say in a push. One objection denies it. */
-const REVIEWS: ((call: HookCall) => Promise<Opinion>)[] = [reviewSpecs];
+/** All that has a say in a push. One objection denies it. CI comes last, as a pass here overrules it. */
+const REVIEWS: ((call: HookCall) => Promise<Opinion>)[] = [reviewSpecs, reviewCi];
 
 export async function pushGate(call: HookCall, command: string): Promise<HookOutput> {
   try {
     if (!pushesProject(command, call.input.cwd ?? call.root, call.root)) return {};
-    const opinions = await Promise.all(REVIEWS.map((review) => review(call)));
+    const opinions: Opinion[] = [];
+    for (const review of REVIEWS) opinions.push(await review(call));
     const objections = opinions.flatMap((opinion) => opinion.objections);
     const caveats = opinions.flatMap(({ caveat }) => caveat ?? []);
     if (objections.length === 0)

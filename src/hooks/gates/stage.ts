@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { askGit, runGit } from '../../project/git.ts';
 import { foldersUpFrom, isInside, portablePath } from '../../project/paths.ts';
 import { SUPPORT_FILE, slugOfFile } from '../../project/spec-names.ts';
-import { askGit, runGit } from '../git.ts';
 import { type HookCall, type HookOutput, tellAgent, tellUser } from '../protocol.ts';
 import { brief } from '../text.ts';
 

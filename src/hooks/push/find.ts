@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { askGit } from '../../project/git.ts';
 import { isInside } from '../../project/paths.ts';
-import { askGit } from '../git.ts';
 import { folderAfter, type Invocation, invocationsIn, isComputed, withArguments } from './commands.ts';
 import { afterOptions, programName } from './wrappers.ts';
 

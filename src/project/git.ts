@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process';
-
 export function runGit(cwd: string, args: string[]) {
+  // An import would be loaded by every hook, also those that never ask git.
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   return spawnSync('git', args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 28, timeout: 20_000, windowsHide: true });
 }
 
