@@ -21,6 +21,8 @@ export class CloudError extends HoverError {
 
 interface RequestOptions {
   timeoutMs: number;
+  /** For a wait of `timeoutMs` that began before the request. */
+  signal?: AbortSignal;
   query?: Record<string, string | undefined>;
   /** JSON to post. A buffer is JSON that has been gzipped. */
   body?: string | Buffer;
@@ -29,7 +31,7 @@ interface RequestOptions {
 /** One request. Redirects are not followed, and each text in the answer is cut to one short line. */
 export async function ask<Answer>(connection: Connection, path: string, options: RequestOptions): Promise<Answer> {
   const { url } = connection;
-  const signal = AbortSignal.timeout(options.timeoutMs);
+  const signal = options.signal ?? AbortSignal.timeout(options.timeoutMs);
   const { response, text } = await exchange(connection, path, options, signal).catch((error) => {
     const cause = signal.aborted
       ? `did not answer within ${options.timeoutMs / 1000} s`

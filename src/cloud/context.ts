@@ -22,10 +22,11 @@ interface Budget {
 
 /** What the team server knows that bears on this checkout. Undefined when there is no server. */
 export async function readCloud(root: string, timeoutMs: number): Promise<CloudContext | undefined> {
+  const signal = AbortSignal.timeout(timeoutMs);
   const connection = findConnection(root);
   if (!connection) return undefined;
   const checkout = checkoutOf(root);
-  const context = await ask<Context>(connection, '/context', { timeoutMs, query: { ...checkout } });
+  const context = await ask<Context>(connection, '/context', { timeoutMs, signal, query: { ...checkout } });
   if (!Array.isArray(context.queue?.requests) || !Array.isArray(context.runs))
     throw new HoverError(`${connection.url} does not answer as a Hoverweave team server does.`);
   return { ...context, ...checkout, connection };

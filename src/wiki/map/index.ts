@@ -3,5 +3,5 @@ export { SPECS_FOLDER } from '../../project/root.ts';
 export { slugOfFile, specsAt } from '../../project/spec-names.ts';
 export { healCommand } from '../lint.ts';
 export { counted, oneLine } from '../names.ts';
+export { linesNamed } from './named.ts';
 export { type BusinessMap, type MapLine, parseMap, type Relationship } from './parse.ts';
-export { linesNamed } from './store.ts';

@@ -6,7 +6,10 @@ import type { Project } from '../../project/project.ts';
 import { keyOf, oneLine } from '../names.ts';
 import { MAP_FILE, readWikiFile } from '../read.ts';
 import { addLine, changeLine, type LineChange, type NewLine } from './edit.ts';
+import { fullName, linesNamed, type Named } from './named.ts';
 import { type MapLine, parseMap } from './parse.ts';
+
+export { fullName, linesNamed };
 
 /** The map's file, opened for edits. Whoever edits it holds the project lock from opening to saving. */
 export class MapFile {
@@ -44,23 +47,10 @@ export class MapFile {
   }
 }
 
-type Named = Pick<MapLine, 'area' | 'name' | 'row'>;
-
 /** `Cart > Coupons` as its area and its name. */
 export function splitName(typed: string): { area?: string; name: string } {
   const [, area, name] = /^(.+?) [>›] (\p{L}.*)$/u.exec(oneLine(typed)) ?? [];
   return name ? { area, name } : { name: oneLine(typed) };
-}
-
-export const fullName = ({ area, name }: Named) => (area ? `${area} > ${name}` : name);
-
-/** The lines with this name, or with this area and name. */
-export function linesNamed<Line extends Named>(lines: Line[], typed: string): Line[] {
-  const key = keyOf(typed);
-  const plain = lines.filter(({ name }) => keyOf(name) === key);
-  if (plain.length > 0) return plain;
-  const joined = (text: string) => keyOf(text).replace(/ ?[>›/:] ?| - /g, '>');
-  return lines.filter((line) => joined(fullName(line)) === joined(typed));
 }
 
 /** The one line that a name stands for, if any. */

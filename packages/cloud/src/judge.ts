@@ -1,0 +1,96 @@
+import { posix } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import type { Cause, Push, Report, SpecRun, State } from 'hoverweave/cloud';
+import { oneLine, SPECS_FOLDER, slugOfFile, specsAt } from 'hoverweave/map';
+import {
+  locatorOf,
+  type Outcome,
+  outcomeOf,
+  PRECEDENCE,
+  type ReportedTest,
+  testsByFile,
+  toFailure,
+} from 'hoverweave/verdict';
+
+const LONGEST_READ = 16_000;
+const LONGEST_MESSAGE = 4000;
+const LONGEST_LINE = 500;
+const MOST_ERRORS = 10;
+const OURS = `${SPECS_FOLDER}/`;
+
+export const WORST_FIRST: State[] = [...PRECEDENCE, 'skipped', 'passed'];
+
+export const byWorst = (a: State, b: State) => WORST_FIRST.indexOf(a) - WORST_FIRST.indexOf(b);
+
+/** A spec that needed a retry found all its controls in the end. */
+export const PASSING: State[] = ['passed', 'flaky'];
+
+export type Judged = Pick<SpecRun, 'slug' | 'file' | 'state' | 'durationMs'> & { cause?: Cause };
+
+/** The shared verdict on each file of a report. */
+export function judge({ report, specs, knownErrors }: Push): Judged[] {
+  const byFile = new Map<string, ReportedTest[]>();
+  for (const suite of report.suites) {
+    const alone = { config: report.config, suites: [suite] } as unknown as Parameters<typeof testsByFile>[0];
+    for (const [path, tests] of testsByFile(alone)) {
+      const file = fileOf(path, suite.file);
+      byFile.set(file, (byFile.get(file) ?? []).concat(tests.map(bounded)));
+    }
+  }
+  const ours = [...byFile.keys()].flatMap((file) => (file.startsWith(OURS) ? file.slice(OURS.length) : []));
+  const slugs = new Map(specsAt([...specs, ...ours]).map(({ path, slug }) => [OURS + path, slug]));
+  return [...byFile].map(([file, tests]) => {
+    const outcome = outcomeOf(tests, knownErrors);
+    const slug = slugs.get(file) ?? slugOfFile(file);
+    return { file, slug, state: stateOf(outcome), durationMs: outcome.durationMs, cause: causeOf(outcome) };
+  });
+}
+
+export function errorsOf({ errors }: Report): string[] {
+  return errors
+    .slice(0, MOST_ERRORS)
+    .map((error) => storable(toFailure({ message: readable(error.message ?? error.value) }).message, LONGEST_MESSAGE));
+}
+
+/** A name that stays the same wherever the checkout lies, and whichever folder Playwright took for its root. */
+function fileOf(absolute: string, relative: string): string {
+  const path = `/${absolute.replaceAll('\\', '/')}`;
+  const at = path.lastIndexOf(`/${OURS}`);
+  return oneLine(at < 0 ? relative.replaceAll('\\', '/') : path.slice(at + 1)).toWellFormed();
+}
+
+/** The verdict's patterns are made for Playwright's messages, not for megabytes of anything. */
+function readable(message = 'Unknown error'): string {
+  return message.slice(0, LONGEST_READ).replace(/\n{3,}/g, '\n\n');
+}
+
+function bounded(test: ReportedTest): ReportedTest {
+  const results = test.results.map((result) => ({
+    ...result,
+    errors: result.errors.slice(0, MOST_ERRORS).map((error) => ({ ...error, message: readable(error.message) })),
+  }));
+  return { ...test, results };
+}
+
+function stateOf({ status, verdict }: Outcome): State {
+  if (!verdict) return 'passed';
+  return status === 'failed' || status === 'flaky' || verdict.kind === 'blocked' ? verdict.kind : 'skipped';
+}
+
+function causeOf({ verdict, failure }: Outcome): Cause | undefined {
+  const line = (text?: string) => text && storable(oneLine(text), LONGEST_LINE);
+  return (
+    verdict && {
+      reason: line(verdict.reason),
+      locator: line(failure && locatorOf(failure.message)),
+      step: line(failure?.step),
+      message: failure && storable(failure.message, LONGEST_MESSAGE),
+      at: line(failure?.file && `${posix.basename(failure.file.replaceAll('\\', '/'))}:${failure.line}`),
+    }
+  );
+}
+
+function storable(text: string, most: number): string {
+  const plain = stripVTControlCharacters(text).replace(/(?![\n\t])\p{Cc}/gu, '');
+  return (plain.length > most ? `${plain.slice(0, most)}…` : plain).toWellFormed();
+}

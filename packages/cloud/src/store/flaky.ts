@@ -1,0 +1,36 @@
+import type { FlakySpec, Run } from 'hoverweave/cloud';
+import type { Database } from './database.ts';
+import { type Filter, historyIn, listRuns, type SpecHistory } from './runs.ts';
+
+export const FLAKY_WINDOW = 100;
+
+/** A blocked spec did not run, so it says nothing. */
+const FAILURES = ['bug', 'drift', 'unclear'];
+
+export async function readFlaky(db: Database, project: number, filter: Filter): Promise<FlakySpec[]> {
+  const runs = await listRuns(db, project, filter, FLAKY_WINDOW);
+  return flakyIn(await historyIn(db, project, runs), runs);
+}
+
+/** The specs that passed only on a retry, or both failed and passed on one commit in one environment. Worst first. */
+export function flakyIn(history: SpecHistory[], runs: Run[]): FlakySpec[] {
+  const comparable = runs.filter(({ commit, dirty }) => commit !== '' && !dirty);
+  const twins = new Map(
+    comparable.map((run) => [
+      run.number,
+      comparable.filter(({ commit, environment }) => commit === run.commit && environment === run.environment),
+    ]),
+  );
+  const rate = ({ retries, flips, runs: total }: FlakySpec) => (retries + flips) / total;
+  return history
+    .flatMap(({ slug, file, states }) => {
+      const passedIn = ({ number }: Run) => states.get(number) === 'passed' || states.get(number) === 'flaky';
+      let [retries, flips] = [0, 0];
+      for (const [number, state] of states) {
+        if (state === 'flaky') retries++;
+        else if (FAILURES.includes(state) && twins.get(number)?.some(passedIn)) flips++;
+      }
+      return retries + flips > 0 ? { slug, file, retries, flips, runs: states.size } : [];
+    })
+    .sort((a, b) => b.retries + b.flips - a.retries - a.flips || rate(b) - rate(a) || (a.slug < b.slug ? -1 : 1));
+}

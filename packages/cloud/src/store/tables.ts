@@ -1,0 +1,66 @@
+import type { DriftEntry, Scope, State } from 'hoverweave/cloud';
+
+/** Times are milliseconds since 1970. Runs and specs are numbered within their project. */
+export interface Tables {
+  projects: { id: number; name: string; last_run: number };
+  tokens: {
+    id: string;
+    project: number;
+    hash: string;
+    scope: Scope;
+    name: string;
+    created_at: number;
+    revoked_at: number | null;
+  };
+  sessions: { hash: string; token: string; expires_at: number };
+  specs: { project: number; id: number; file: string; slug: string };
+  runs: RunRow;
+  /** The reports that have been taken in, so that none counts twice. */
+  reports: { project: number; digest: string; run: number };
+  results: ResultRow;
+  drift: DriftRow;
+  /** The business map of each branch's latest run, as JSON. */
+  maps: { project: number; branch: string; started_at: number; content: string };
+}
+
+export interface RunRow {
+  project: number;
+  number: number;
+  sha: string;
+  dirty: 0 | 1;
+  branch: string;
+  environment: string;
+  job: string;
+  ci_url: string | null;
+  started_at: number;
+  ended_at: number;
+  received_at: number;
+  shard_total: number;
+  /** JSON, as are `counts` and `errors`: the numbers of the shards that have arrived. */
+  shards: string;
+  counts: string;
+  errors: string;
+}
+
+export interface ResultRow {
+  project: number;
+  run: number;
+  spec: number;
+  state: State;
+  duration_ms: number;
+  /** JSON. */
+  cause: string | null;
+}
+
+export interface DriftRow {
+  project: number;
+  branch: string;
+  environment: string;
+  spec: number;
+  status: DriftEntry['status'];
+  since: number;
+  /** The last run in which it drifted, and the cause there. */
+  run: number;
+  cause: string | null;
+  closed_by: number | null;
+}

@@ -1,0 +1,2 @@
+export const CONDA_PREFIX: string;
+export function findPostgres(): string | undefined;
