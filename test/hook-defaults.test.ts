@@ -114,7 +114,13 @@ test('a hook whose stdin never ends gives up by itself', async () => {
 });
 
 test("the bin's bundle needs nothing but Node", () => {
-  const code = ['hover-hook', 'hook-request'].map((name) => fs.readFileSync(join(repoRoot, `dist/${name}.cjs`)));
+  const code = ['hover-hook', 'hook-request', 'hook-context'].map((name) =>
+    fs.readFileSync(join(repoRoot, `dist/${name}.cjs`)),
+  );
   const required = code.join('').match(/(?<=\brequire\(["`])[^"`]+/g);
-  expect(required.filter((name) => !/^(node:(buffer|fs|path|os|util)|\.\/hook-request\.cjs)$/.test(name))).toEqual([]);
+  expect(
+    required.filter(
+      (name) => !/^(node:(buffer|fs|path|os|util)|\.\/(hover-hook|hook-request|hook-context)\.cjs)$/.test(name),
+    ),
+  ).toEqual([]);
 });

@@ -12,9 +12,9 @@ const ROWS_ON_WALL = 12;
 
 /** Specs down and runs across. What fails now comes first, then what has failed most. */
 export function gridPanel({ runs, history }: Board, view: View): Markup {
-  const newestFirst = runs.slice(0, COLUMNS);
+  const columns = runs.slice(0, COLUMNS);
   const specs = history
-    .map((spec) => ({ spec, seen: newestFirst.flatMap(({ number }) => spec.states.get(number) ?? []) }))
+    .map((spec) => ({ spec, seen: columns.flatMap(({ number }) => spec.states.get(number) ?? []) }))
     .filter(({ seen }) => seen.length > 0)
     .map(({ spec, seen }) => ({
       spec,
@@ -29,7 +29,6 @@ export function gridPanel({ runs, history }: Board, view: View): Markup {
   const last = Math.ceil(specs.length / size);
   const page = Math.min(Math.max(view.page ?? 1, 1), last);
   const shown = specs.slice((page - 1) * size, page * size);
-  const columns = newestFirst.toReversed();
   const turn = (to: number, label: string) =>
     to >= 1 && to <= last && html`<a href="${addressOf({ ...view, page: to })}#grid">${label}</a>`;
   const filler = columns.length < COLUMNS && html`<td colspan="${COLUMNS - columns.length}"></td>`;
@@ -38,7 +37,7 @@ export function gridPanel({ runs, history }: Board, view: View): Markup {
     'Specs by run',
     legend([...new Set(shown.flatMap(({ seen }) => seen))]),
     html`<div class="scroll"><table class="grid">
-<thead><tr><th scope="col" class="muted">Oldest run first</th>${columns.map(head)}${filler}</tr></thead>
+<thead><tr><th scope="col" class="muted">Newest run first</th>${columns.map(head)}${filler}</tr></thead>
 <tbody>${shown.map(({ spec }) => html`<tr><th scope="row" title="${spec.file}">${spec.slug}</th>${columns.map((run) => cell(spec, run))}</tr>`)}</tbody>
 </table></div>
 ${last > 1 && html`<nav class="line pages"><span class="muted grow">${(page - 1) * size + 1} to ${(page - 1) * size + shown.length} of ${specs.length} specs, worst first</span>${turn(page - 1, '← Previous')}${turn(page + 1, 'Next →')}</nav>`}`,

@@ -83,7 +83,7 @@ ${
         `Latest on ${branch}`,
         latest.status,
         html`<a href="/runs/${latest.number}">${RUN_LABELS[latest.status]}</a>`,
-        html`Run ${latest.number} · ${ago(latest.startedAt)} · ${tally(latest)}`,
+        html`Run ${latest.number} · ${ago(latest.startedAt)}`,
         html`<div class="streak">${streak}</div>`,
       )
     : tile(`Latest on ${branch}`, '', '–', 'No runs here')
