@@ -41,6 +41,7 @@ async function measure(databaseUrl?: string) {
     const bodies = Array.from({ length: SAMPLES + AT_ONCE }, (_, index) => bodyOf(RUNS + index));
     const { commit } = pushOf(RUNS + SAMPLES - 1, 1, FIRST_RUN_AT);
     const figures = {
+      'health check, ms': await timed(20, () => fetched('/health')),
       'ingest, ms': await timed(200, (sample) => push(bodies[sample])),
       "hook's query, ms": await timed(20, () => fetched(`/api/v1/context?branch=main&commit=${commit}`)),
       'dashboard, ms': await timed(300, () => fetched('/')),
