@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
+import { messageOf } from '../project/errors.ts';
 
 interface Flags {
   root?: string;
@@ -38,12 +39,14 @@ async function open(address: string | undefined, flags: Flags): Promise<void> {
   ]);
   const project = await openProject(flags.root ?? process.cwd(), { exact: flags.root !== undefined });
   const target = await resolveTarget(project);
-  const { href } = parseAddress(address ?? target.url, target.url);
+  const { href, origin } = parseAddress(address ?? target.url, target.url);
   const service = await Service.start({ ...flags, root: project.root, exact: true });
   const { session } = service.pipeline;
+  // Work that was given up on, such as a click on a page that has crashed, must not take the recording with it.
+  process.on('unhandledRejection', (error) => console.error(messageOf(error).split('\n')[0]));
   try {
     const ended = new Promise<void>((end) => {
-      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => end());
+      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => end());
       // A new recording or mode replaces the window, so it counts as closed only if there is none afterwards.
       const endIfClosed = () => service.pipeline.betweenCalls(async () => session.hasPage || end());
       session.onOpen.add(async ({ tabs }) => {
@@ -53,6 +56,8 @@ async function open(address: string | undefined, flags: Flags): Promise<void> {
     });
     await service.open(href);
     console.log(`${href} is open, with the widget on it. Close the browser or press Ctrl+C to stop.`);
+    const shown = URL.parse(session.livePage?.url() ?? href)?.origin;
+    if (shown !== origin) console.log(`It led to ${shown}. The widget shows only on ${origin}.`);
     if (isHeadless())
       console.log('The browser is headless, so there is no window. It needs a display and HOVER_HEADLESS=0.');
     await ended;

@@ -11,7 +11,8 @@ const NAMES = { binding: '__hoverAsk', inbox: '__hoverInbox' };
  * Puts the widget on the app's pages in one context of our own browser. It travels over the DevTools connection, so
  * the app's CSP stays in force and does not apply to it, and a mode's proxy never sees it.
  */
-export async function showWidgetIn(service: Service, { tabs: { context }, run }: Driver): Promise<void> {
+export async function showWidgetIn(service: Service, { tabs, run }: Driver): Promise<void> {
+  const { context } = tabs;
   const { origin } = new URL(run.baseURL);
   const onApp = `location.origin === ${JSON.stringify(origin)}`;
   const connections = new WeakMap<Page, Connection>();
@@ -24,6 +25,11 @@ export async function showWidgetIn(service: Service, { tabs: { context }, run }:
       void page.evaluate(`void (${onApp} && window.${NAMES.inbox}?.(${JSON.stringify(text)}))`).catch(() => {});
     connections.set(page, service.widgets.connect({ origin, page, post }));
   }
+
+  // A person answers dialogs in the window. While they record, the recorder takes up the answer.
+  context.on('dialogclosed', (dialog) => {
+    for (const tab of tabs.all) if (tab.dialog === dialog && !service.isRecording) tab.dialog = undefined;
+  });
 
   // Every frame has the binding, whoever's it is.
   await context.exposeBinding(NAMES.binding, async ({ page, frame }: { page: Page; frame: Frame }, verb, text) => {

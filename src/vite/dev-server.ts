@@ -18,6 +18,7 @@ export interface DevServer {
 }
 
 const CLOSE_PATIENCE = 10_000;
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 const port = z.int().min(0).max(65_535);
 const schema = z
@@ -50,12 +51,12 @@ export async function serveBeside(server: DevServer, options: HoverOptions, plug
 
   async function stop(): Promise<void> {
     await within(CLOSE_PATIENCE, service.close());
-    process.off('SIGINT', onInterrupt);
+    for (const signal of SIGNALS) process.off(signal, onSignal);
     if (running.get(config.root) === stop) running.delete(config.root);
   }
-  // Vite leaves Ctrl+C to end the process at once, which would skip the plugins' shutdown hooks.
-  const onInterrupt = () => void stop().then(() => process.kill(process.pid, 'SIGINT'));
-  process.once('SIGINT', onInterrupt);
+  // A signal would end the process before the plugins' shutdown hooks, unless a listener stays until they have run.
+  const onSignal = (signal: NodeJS.Signals) => void stop().then(() => process.kill(process.pid, signal));
+  for (const signal of SIGNALS) process.on(signal, onSignal);
   running.set(config.root, stop);
 
   const { listen, close } = server;

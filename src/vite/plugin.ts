@@ -24,6 +24,11 @@ export interface HoverOptions {
   codeContext?: boolean;
 }
 
+/** Plugins keep keys and browser profiles here, which Vite would serve, with `--host` to other machines too. */
+const PRIVATE = '**/.hover/**';
+/** What Vite denies by default. Any list takes the place of that one. */
+const VITE_DENIES = ['.env', '.env.*', '*.{crt,pem,key,p12,pfx,cer,der}', '.npmrc', '.yarnrc.yml', '**/.git/**'];
+
 /** The Vite plugin. It puts the widget on the app in development, and runs the service beside the dev server. */
 export function hover(options: HoverOptions = {}, ...plugins: PluginEntry[]) {
   const { enabled = ({ mode }) => mode === 'development' } = options;
@@ -34,6 +39,9 @@ export function hover(options: HoverOptions = {}, ...plugins: PluginEntry[]) {
     {
       name: 'hoverweave',
       apply,
+      config: ({ server }: { server?: { fs?: { deny?: string[] } } }) => ({
+        server: { fs: { deny: [...(server?.fs?.deny ? [] : VITE_DENIES), PRIVATE] }, watch: { ignored: [PRIVATE] } },
+      }),
       configureServer: async (server: DevServer) =>
         (await import('./dev-server.ts')).serveBeside(server, options, plugins),
       transformIndexHtml: () => [{ tag: 'script', attrs, injectTo: 'head' as const }],

@@ -53,8 +53,8 @@ function streamTurn(response, turn, id) {
 }
 
 /**
- * A model on loopback that plays one turn for each request. A turn is `{ text }`, `{ tool, input }`, or a function from
- * the request to one of those. `requests` holds all that the client sent.
+ * A model on loopback that plays one turn for each request. A turn is `{ text }`, `{ tool, input }`, `{ status }`, or a
+ * function from the request to one of those. `requests` holds all that the client sent.
  */
 export async function scriptedModel(turns) {
   const requests = [];
@@ -63,29 +63,33 @@ export async function scriptedModel(turns) {
     const body = await json(request);
     const turn = turns[requests.length] ?? { text: 'The script has no more turns.' };
     requests.push(body);
-    streamTurn(response, typeof turn === 'function' ? turn(body) : turn, requests.length);
+    const played = typeof turn === 'function' ? await turn(body) : turn;
+    if (played.status) response.writeHead(played.status).end('{}');
+    else streamTurn(response, played, requests.length);
   });
   return { url: await listen(server), requests };
 }
 
-/** Runs one headless session of the real client. It inherits no variable, has a throwaway home and knows only `model`. */
+/** The whole environment of the real client, or of a service that starts it: a throwaway home, and only `model`. */
+export async function claudeCodeEnv(model, env = {}) {
+  return {
+    PATH: [dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter),
+    ...env,
+    HOME: createProject({}, { playwright: false }).root,
+    HOVER_CLAUDE: await installedClient(),
+    ANTHROPIC_API_KEY: 'dummy',
+    ANTHROPIC_BASE_URL: model.url,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+    DISABLE_TELEMETRY: '1',
+  };
+}
+
+/** Runs one headless session of the real client. It inherits no variable. */
 export async function runClaudeCode(cwd, { model, prompt, args = [], env = {} }) {
-  const home = createProject({}, { playwright: false }).root;
-  const command = [await installedClient(), '-p', '--output-format', 'stream-json', '--verbose', ...args];
-  const { code, stdout, stderr } = await run(cwd, command, {
-    input: prompt,
-    inherit: false,
-    env: {
-      PATH: [dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter),
-      ...env,
-      HOME: home,
-      ANTHROPIC_API_KEY: 'dummy',
-      ANTHROPIC_BASE_URL: model.url,
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-      DISABLE_AUTOUPDATER: '1',
-      DISABLE_TELEMETRY: '1',
-    },
-  });
+  const sealed = await claudeCodeEnv(model, env);
+  const command = [sealed.HOVER_CLAUDE, '-p', '--output-format', 'stream-json', '--verbose', ...args];
+  const { code, stdout, stderr } = await run(cwd, command, { input: prompt, inherit: false, env: sealed });
   const events = stdout
     .split('\n')
     .filter(Boolean)

@@ -75,7 +75,7 @@ async function argumentsFor(run: AgentRun, scratch: string): Promise<string[]> {
   ];
 }
 
-async function* converse(client: string, args: string[], { prompt, cwd, signal }: AgentRun) {
+async function* converse(client: string, args: string[], { prompt, cwd, signal, spentUsd }: AgentRun) {
   signal.throwIfAborted();
   // The dev server may itself have been started by Claude Code, whose mark says that this is a nested session.
   const { CLAUDECODE, ...env } = process.env;
@@ -93,7 +93,7 @@ async function* converse(client: string, args: string[], { prompt, cwd, signal }
   const lines = createInterface({ input: child.stdout as Readable, signal });
   try {
     for await (const line of lines)
-      for (const event of eventsIn(line)) {
+      for (const event of eventsIn(line, spentUsd)) {
         // It writes the conversation down as it exits, and a follow-up needs that.
         if (event.kind === 'session_end') await within(GRACE, exited);
         yield event;

@@ -42,7 +42,7 @@ const line = z.union([
 ]);
 
 /** What one line of `--output-format stream-json` says. Lines of other kinds say nothing. */
-export function eventsIn(text: string): AgentEvent[] {
+export function eventsIn(text: string, spentUsd: number): AgentEvent[] {
   const said = parsed(text);
   if (!said) return [];
   if ('session_id' in said) {
@@ -59,12 +59,14 @@ export function eventsIn(text: string): AgentEvent[] {
   }
   if (said.type === 'result') {
     const { is_error: isError, subtype, result, errors } = said;
+    // The total is that of the whole conversation.
+    const costUsd = said.total_cost_usd && Math.max(said.total_cost_usd - spentUsd, 0);
     const why = /budget/.test(subtype) ? 'The run reached maxBudgetUsd.' : result || errors?.join('\n') || subtype;
     return [
       {
         kind: 'session_end',
         isError,
-        costUsd: said.total_cost_usd,
+        costUsd,
         turns: said.num_turns,
         ...(isError && { summary: why }),
       },

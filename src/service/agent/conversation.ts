@@ -20,6 +20,7 @@ export class Conversation {
   readonly #options: AgentOptions;
   #events: AgentEvent[] = [];
   #sessionId?: string;
+  #spentUsd = 0;
   #run?: { abort: AbortController; ended: Promise<void> };
 
   constructor(service: Service, { agentId = 'claude', model, maxBudgetUsd }: AgentOptions) {
@@ -45,6 +46,7 @@ export class Conversation {
     if (this.#run) throw new HoverError('The agent is still at work. Wait for it, or stop it.');
     // Only this service's own conversation is resumed. Any other id could be one of the user's coding sessions.
     if (prompt.sessionId !== this.#sessionId) this.#sessionId = undefined;
+    if (!this.#sessionId) this.#spentUsd = 0;
     const abort = new AbortController();
     this.#run = { abort, ended: this.#play(prompt, abort) };
     return this.#run.ended;
@@ -65,7 +67,7 @@ export class Conversation {
   async #play(prompt: Prompt, abort: AbortController): Promise<void> {
     const { pipeline, plugins, mcpDoor } = this.#service;
     const { signal } = abort;
-    let end: AgentEvent | undefined;
+    let end: Extract<AgentEvent, { kind: 'session_end' }> | undefined;
     let mask = pipeline.session.mask;
     try {
       const project = await pipeline.project().finally(() => this.#add({ kind: 'prompt', text: prompt.text }));
@@ -76,7 +78,11 @@ export class Conversation {
       const { toolbox, instructions } = brief(this.agent, tools, plugins.modes?.prompt ?? '', prompt);
       const servers = await mcpDoor.open(toolbox, signal);
       const run = { ...this.#options, instructions, servers, signal, cwd: project.root, sessionId: this.#sessionId };
-      for await (const event of this.agent.run({ ...run, prompt: maskSecrets(prompt.text) })) {
+      for await (const event of this.agent.run({
+        ...run,
+        prompt: maskSecrets(prompt.text),
+        spentUsd: this.#spentUsd,
+      })) {
         if (event.kind === 'session_start') this.#sessionId = event.sessionId;
         if (event.kind === 'session_end') end = event;
         else this.#add(shown(this.#withNames(event), mask));
@@ -86,6 +92,7 @@ export class Conversation {
     }
     abort.abort();
     this.#run = undefined;
+    this.#spentUsd += end?.costUsd ?? 0;
     this.#add(shown(end ?? { kind: 'session_end', isError: false, cancelled: true }, mask));
   }
 

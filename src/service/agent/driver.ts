@@ -15,6 +15,8 @@ export interface AgentRun extends Omit<AgentOptions, 'agentId'> {
   instructions: string;
   /** Of the conversation to go on with. */
   sessionId?: string;
+  /** What that conversation has cost so far. A run reports only its own cost. */
+  spentUsd: number;
   cwd: string;
   /** The only tools that the agent may have: no shell, no files, no server of the user's. */
   servers: Record<string, McpEndpoint>;

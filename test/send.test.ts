@@ -1,0 +1,115 @@
+import { expect, test } from 'vitest';
+import { claudeCodeEnv, scriptedModel } from './helpers/claude-code.ts';
+import { PROBE_FILES } from './helpers/probe-plugin.ts';
+import { connectWidget, startVite, viteProject } from './helpers/service.ts';
+
+async function start(turns, files = {}, env = {}, plugins = undefined) {
+  const model = await scriptedModel(turns);
+  const project = viteProject(files, plugins);
+  const url = (await startVite(project, { ...(await claudeCodeEnv(model)), ...env })).url();
+  const widget = await connectWidget(url);
+  const event = (kind) => widget.next('event', (each) => each.kind === kind);
+  async function send(text, sessionId) {
+    widget.messages.length = 0;
+    widget.send('command', { text, sessionId, url: `${url}/` });
+    const end = await event('session_end');
+    const events = widget.messages.flatMap(({ type, payload }) => (type === 'event' ? [payload] : []));
+    return { end, events, sessionId: events.find(({ kind }) => kind === 'session_start')?.sessionId };
+  }
+  return { model, project, url, widget, event, send };
+}
+
+const toolsIn = (request) => request.tools.map(({ name }) => name);
+
+test('a prompt drives the page and is saved as a spec, and a follow-up gets the mode that is on by then', async () => {
+  const hook = { hooks: { UserPromptSubmit: [{ hooks: [{ type: 'command', command: 'echo PROJECT-HOOK' }] }] } };
+  const { model, project, url, widget, send } = await start(
+    [
+      { tool: 'mcp__hover__browser_navigate', input: { url: '/', fresh: true } },
+      { tool: 'mcp__hover__browser_act', input: { steps: [{ do: 'click', on: 'button "Add"' }] } },
+      { text: 'It counts.' },
+      { tool: 'mcp__playwright__browser_evaluate', input: { function: '() => navigator.userAgent' } },
+      { tool: 'mcp___sample_probe_flows__list_flows' },
+      { text: 'Probed.' },
+    ],
+    { ...PROBE_FILES, '.claude/settings.json': JSON.stringify(hook), 'notes.txt': 'FILE-CONTENT' },
+  );
+  expect(await widget.next('agent')).toEqual({ name: 'Claude Code', available: true });
+
+  const first = await send('Add one. See @notes.txt and use the key swordfish-9000');
+  expect(first.end).toMatchObject({ isError: false, turns: 3 });
+  expect(first.end.costUsd).toBeGreaterThan(0);
+  expect(first.events.map(({ kind, summary }) => summary ?? kind)).toEqual([
+    ...['prompt', 'session_start', 'Open /', 'tool_result', 'Click button "Add"', 'tool_result', 'text', 'session_end'],
+  ]);
+  expect(first.events[5].text).toContain('Count 1');
+  expect(
+    toolsIn(model.requests[0]).filter((name) => !name.startsWith('mcp__hover__') || name.endsWith('set_mode')),
+  ).toEqual([]);
+  expect(JSON.stringify(model.requests[0].system)).toContain('PROBE-ALWAYS');
+  expect(JSON.stringify(model.requests)).not.toMatch(/PROBE-ON|PROJECT-HOOK|FILE-CONTENT|swordfish/);
+  expect((await widget.next('steps', ({ steps }) => steps.length === 2)).steps[1].text).toContain('Add');
+
+  widget.send('save-spec', { name: 'Counts up' });
+  expect(await widget.next('spec-saved')).toMatchObject({ path: '__vibe_tests__/counts-up.spec.ts' });
+  expect(project.read('__vibe_tests__/counts-up.spec.ts')).toContain('Count 1');
+  widget.send('save-spec', { name: 'counts UP' });
+  expect(await widget.next('spec-exists')).toEqual({
+    slug: 'counts-up',
+    existingPath: '__vibe_tests__/counts-up.spec.ts',
+  });
+
+  await widget.setMode('probe');
+  const second = await send('Now probe it.', first.sessionId);
+  const [agent, flows] = second.events.filter(({ kind }) => kind === 'tool_result');
+  expect(agent).toMatchObject({ isError: false, text: '"Probe"' });
+  expect(JSON.parse(flows.text)).toMatchObject({ PROXY: 'set', leak: '{{env:API_KEY}}' });
+  expect(JSON.stringify(model.requests[3].system)).toMatch(/PROBE-ON.*use mcp__hover__browser_evaluate/);
+  expect(JSON.stringify(model.requests[3].messages)).toContain('It counts.');
+  // Both runs took three turns of the same size.
+  expect(second.end.costUsd).toBeCloseTo(first.end.costUsd, 8);
+
+  const later = await (await connectWidget(url)).next('conversation');
+  expect(later).toEqual({ events: [...first.events, ...second.events], running: false, sessionId: first.sessionId });
+}, 240_000);
+
+test('during a run the mode stays and a second prompt is refused, and after Stop the conversation goes on', async () => {
+  const { model, widget, event, send } = await start(
+    [() => new Promise(() => {}), { text: 'Back.' }, { text: 'New.' }],
+    PROBE_FILES,
+  );
+  widget.send('command', { text: 'Take your time.' });
+  const { sessionId } = await event('session_start');
+  await expect.poll(() => model.requests.length).toBe(1);
+  widget.send('command', { text: 'And this.' });
+  expect((await widget.next('error')).message).toContain('still at work');
+  expect(await widget.setMode('rival')).toMatchObject({ current: null });
+  expect((await widget.next('error')).message).toContain('during a run');
+  widget.send('cancel');
+  expect(await event('session_end')).toEqual({ kind: 'session_end', isError: false, cancelled: true });
+
+  expect((await send('Go on.', sessionId)).end.isError).toBe(false);
+  expect(JSON.stringify(model.requests[1].messages)).toContain('Take your time.');
+  expect((await send('/help', 'not-ours')).sessionId).not.toBe(sessionId);
+});
+
+test('maxBudgetUsd holds for each prompt, and stops one that passes it', async () => {
+  const busy = Array(8).fill({ tool: 'mcp__hover__lint_map' });
+  const turns = [{ text: 'One.' }, { text: 'Two.' }, { text: 'Three.' }, ...busy];
+  // A scripted turn costs $0.000012.
+  const { send } = await start(turns, {}, {}, 'hover({ port: 0, maxBudgetUsd: 0.00003 })');
+  const { sessionId } = await send('First');
+  for (const text of ['Second', 'Third']) expect((await send(text, sessionId)).end.isError).toBe(false);
+  expect((await send('Keep going', sessionId)).end).toMatchObject({
+    isError: true,
+    summary: 'The run reached maxBudgetUsd.',
+  });
+});
+
+test.each([
+  ['has no key', [], { ANTHROPIC_API_KEY: undefined }],
+  ['is refused by the model', Array(12).fill({ status: 401 }), {}],
+])('an agent that %s gets a plain message', async (_, turns, env) => {
+  const { send } = await start(turns, {}, env);
+  expect((await send('Hello')).end).toMatchObject({ isError: true, summary: expect.stringContaining('not signed in') });
+});
