@@ -45,6 +45,8 @@ export function toolsManual(): string {
     '<!-- Generated from src/tools by `npm run docs`. Edit the definitions there. -->',
     'The tools and prompts that `hover-mcp` serves. An argument marked `?` is optional, and `null` counts as left out. [Recording](recording.md) explains steps, targets and replies.',
     ...TOOLS.flatMap(section),
+    '## `set_mode`',
+    'Listed only while a plugin has a mode. `mode` is the id of the [mode to enter](modes.md#modes-in-the-terminal), or `null` to leave it.',
     '## Prompts',
     table(['Prompt', 'Does', 'Argument'], prompts),
   ].join('\n\n');
