@@ -70,6 +70,12 @@ describe('with a fingerprint', () => {
       "'Put away'",
     ],
     [
+      'a caption that names the report which it exports',
+      button('Export', 'save', 'it'),
+      button('Export report', 'save', 'it'),
+      "'Export report'",
+    ],
+    [
       "a form's only submit button",
       form('<input aria-label="Code">', '<button it>Apply</button>'),
       form('<input aria-label="Code">', '<button it>Use it</button>'),
@@ -130,6 +136,12 @@ describe('with a fingerprint', () => {
   });
 
   test.each([
+    [
+      'a longer name outside the form that it submitted',
+      form('<input aria-label="Note">', '<button it>Save</button>'),
+      `${form('<input aria-label="Note">', '')}<aside><button>Save filter</button></aside>`,
+      'nothing but its place',
+    ],
     [
       'the opposite state',
       button('Follow', 'toggle', 'id="follow" it'),

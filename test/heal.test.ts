@@ -245,3 +245,52 @@ test('it is blocked by an app that is down, a target on another machine, and a d
     '.hover/specs/saves.json has no valid "controls"',
   );
 });
+
+test('a renamed section is followed by its own fields, and its twin does not stand in for one that is gone', async () => {
+  const sections = (titles) =>
+    `${Object.entries(titles)
+      .map(
+        ([key, title]) => `<fieldset name="${key}"><legend>${title}</legend>
+          <label>Postcode <input name="${key}_postcode"></label>
+          <button onclick="did(parentNode.name); say('Stored')">Save</button></fieldset>`,
+      )
+      .join('')}`;
+  const stage = await healingStage(sections({ bill: 'Billing', ship: 'Shipping' }));
+  await stage.record('address', [
+    { do: 'fill', on: 'textbox "Postcode"', in: 'group "Billing"', value: 'N1' },
+    { do: 'click', on: 'button "Save"', in: 'group "Billing"' },
+  ]);
+  const recorded = stage.spec('address');
+
+  stage.change(sections({ ship: 'Shipping', gift: 'Gift' }));
+  await stage.fails('heal_spec', { slug: 'address' });
+  expect(stage.app.done).toEqual([]);
+
+  stage.change(sections({ ship: 'Delivery', bill: 'Invoices' }));
+  await stage.ok('heal_spec', { slug: 'address' });
+  expect(stage.spec('address')).toBe(recorded.replaceAll("name: 'Billing'", "name: 'Invoices'"));
+  expect(new Set(stage.app.done)).toEqual(new Set(['bill']));
+});
+
+test('scrolling, a hidden file input and a drag are healed, and no drag starts towards a target that is gone', async () => {
+  const desk = ({ list = 'Parcels', file = 'Attach label', lane = 'Done' } = {}) => `
+    <section id="parcels" aria-label="${list}" tabindex="0" style="height: 60px; overflow: auto"><p style="margin-top: 300px">Last parcel</p></section>
+    <label>${file} <input type="file" name="label" hidden></label>
+    <div ondragover="event.preventDefault()" ondrop="did(event.target.id); say('Moved')">
+      <p id="card" draggable="true">Fix roof</p>${lane && `<section id="finished" aria-label="${lane}" style="height: 60px"></section>`}
+    </div>`;
+  const stage = await healingStage(desk(), { 'label.txt': 'Fragile' });
+  await stage.record('desk', [
+    { do: 'scroll', on: 'region "Parcels"', to: 'text "Last parcel"' },
+    { do: 'upload', on: 'text "Attach label"', value: 'label.txt' },
+    { do: 'drag', on: 'text "Fix roof"', to: 'region "Done"' },
+  ]);
+
+  stage.change(desk({ lane: '' }));
+  expect(await stage.fails('heal_spec', { slug: 'desk' })).toContain('It is not on the page');
+  expect(stage.app.done).toEqual([]);
+
+  stage.change(desk({ list: 'Shipments', file: 'Your sticker', lane: 'Completed' }));
+  expect(await stage.ok('heal_spec', { slug: 'desk' })).toContain('with 3 repairs');
+  expect(new Set(stage.app.done)).toEqual(new Set(['finished']));
+});

@@ -8,7 +8,7 @@ import { controlAt, locatorText } from '../spec/controls.ts';
 import { errorMark, type Verdict } from '../verdict/index.ts';
 import { matchLocator } from './match/guess.ts';
 import { type Candidate, type Match, matchFingerprint, type Search, wasRival } from './match/match.ts';
-import { read, spelled } from './match/reading.ts';
+import { read, spelled, splitSelector } from './match/reading.ts';
 import { weigh } from './match/weigh.ts';
 import { lostText, relocate } from './relocate.ts';
 import type { Scene } from './scene.ts';
@@ -24,12 +24,17 @@ const MAY_BE_DISABLED = /^(hover|dragTo|scrollIntoViewIfNeeded|dispatchEvent|sel
 /** How long a page with timers or sockets gets to bring the old element: before a repair, and before a refusal. */
 export const PATIENCE = { toRepair: 600, toRefuse: 2500 };
 
+const writtenOf = ({ chain, bindings }: Visit) => locatorText(chain, bindings);
+
 /** Decides about each use of a locator in one run of a spec, and remembers what the earlier ones showed. */
 export class Examiner {
   readonly visits: Visit[] = [];
+  /** The addresses that the spec itself answers with a server error. */
+  readonly stagedErrors = new Set<string>();
   readonly #knownErrors: () => string[];
   readonly #data = new Set<string>();
-  readonly #taken = new Set<number>();
+  /** The locator, as written, that each element was acted on with. */
+  readonly #taken = new Map<number, string>();
 
   constructor(knownErrors: () => string[]) {
     this.#knownErrors = knownErrors;
@@ -38,7 +43,9 @@ export class Examiner {
   /** The app's errors so far, but for those that the flow was saved in spite of. */
   errorsIn({ run, tabs }: Driver): string[] {
     const { requests, errors } = tabs.journal.unreported;
-    const own = requests.filter(({ url }) => URL.parse(url)?.hostname === new URL(run.baseURL).hostname);
+    const own = requests.filter(
+      ({ url }) => URL.parse(url)?.hostname === new URL(run.baseURL).hostname && !this.stagedErrors.has(url),
+    );
     return appErrorsIn({ requests: own, errors }, run.baseURL).filter(
       (error) => !this.#knownErrors().includes(errorMark(error)),
     );
@@ -107,7 +114,7 @@ export class Examiner {
     if (asserts) await scene.look();
     const [node] = await scene.find(chain);
     const { tree, run } = scene.driver;
-    if (node && !asserts) this.#taken.add(controlOf(tree, node).id);
+    if (node && !asserts) this.#taken.set(controlOf(tree, node).id, writtenOf(visit));
     // "The first result" means whichever that is today.
     if (!isKnown)
       visit.control = positional && !visit.control ? undefined : controlAt(chain, node?.id, tree, run, !!asserts)[0];
@@ -128,6 +135,20 @@ export class Examiner {
     }
     if (asserts === 'many' || (asserts !== 'state' && !visit.control && !direction?.use)) return undefined;
     return this.repair(scene, visit, direction, found.length === 0 ? 'lost' : 'doubled');
+  }
+
+  /** Left as it is, an assertion that a renamed control is gone could no longer fail. */
+  keepAbleToFail(visit: Visit): void {
+    const [following] = visit.purpose.asserts === 'absence' && !visit.repaired ? this.followingRepairs(visit) : [];
+    if (following) Object.assign(visit, { repaired: following, evidence: ['follows the repair of its control'] });
+  }
+
+  /** Does so for the assertions that came before the repair, unless the old locator still serves somewhere. */
+  finish(): void {
+    const serving = this.visits
+      .filter(({ repaired, purpose }) => !repaired && purpose.asserts !== 'absence')
+      .map(writtenOf);
+    for (const visit of this.visits) if (!serving.includes(writtenOf(visit))) this.keepAbleToFail(visit);
   }
 
   /** What the repairs so far make of a locator that starts as one of theirs did, latest first. */
@@ -200,14 +221,25 @@ export class Examiner {
 
   async #match(scene: Scene, visit: Visit, state: string): Promise<Match> {
     const { tree, run } = scene.driver;
-    const reading = read(visit.chain);
+    const chain = await this.#inRepairedScope(scene, visit);
+    const reading = read(visit.control ? chain : splitSelector(chain));
     const seen = async (chain: Chain) => (await scene.find(chain)).filter((node) => node !== undefined);
     const visible = state === 'doubled' ? (await seen(visit.chain)).filter(({ boxless }) => !boxless) : undefined;
     const among = visible && [...new Set(visible.map((node) => controlOf(tree, node)))];
     const search: Search = { tree, run, reading, purpose: visit.purpose, among };
     if (visit.control) return matchFingerprint(visit.control, search);
     const containers = reading.scope.length > 0 ? await seen(reading.scope) : [];
-    return matchLocator(search, { containers, taken: this.#taken });
+    const taken = new Set([...this.#taken].flatMap(([id, locator]) => (locator === writtenOf(visit) ? [] : id)));
+    return matchLocator(search, { containers, taken });
+  }
+
+  /** A locator whose container an earlier step has already followed to its new name is looked for there. */
+  async #inRepairedScope(scene: Scene, visit: Visit): Promise<Chain> {
+    const { scope, own } = read(visit.chain);
+    if (scope.length === 0 || (await scene.find(scope)).length > 0) return visit.chain;
+    for (const moved of this.followingRepairs({ ...visit, chain: scope }))
+      if ((await scene.find(moved)).length === 1) return [...moved, ...own];
+    return visit.chain;
   }
 
   async #directed(scene: Scene, visit: Visit, use: NonNullable<Direction['use']>): Promise<Match> {

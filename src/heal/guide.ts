@@ -6,8 +6,9 @@ import { HoverError, messageOf } from '../project/errors.ts';
 import type { Stage } from '../spec/replay.ts';
 import { replayCheck } from '../spec/replay.ts';
 import { Examiner, PATIENCE, type Refusal } from './examine.ts';
+import { asAction } from './intent.ts';
 import type { Ledger } from './ledger.ts';
-import { mayFail, Sources, variablesIn } from './patch/sources.ts';
+import { Sources, variablesIn } from './patch/sources.ts';
 import { type Advice, type Guide, idOf, type Use } from './runner/protocol.ts';
 import { Scene, watchStreams } from './scene.ts';
 import type { Direction, Visit } from './visit.ts';
@@ -52,6 +53,11 @@ export class RunGuide implements Guide {
     this.#shared.catch(() => {});
   }
 
+  /** The app's errors in the whole run, but for the known ones. */
+  get errors(): string[] {
+    return this.drivers.flatMap((driver) => this.examiner.errorsIn(driver));
+  }
+
   async browserEndpoint(): Promise<string> {
     return (await this.#shared).endpoint;
   }
@@ -73,22 +79,25 @@ export class RunGuide implements Guide {
     this.drivers.push(driver);
   }
 
+  async errorStaged(url: string): Promise<void> {
+    this.examiner.stagedErrors.add(url);
+  }
+
   beforeAction(use: Use): Promise<Advice> {
-    return this.#inTurn(use, async (scene, visit) => {
-      const call = this.sources.callAt(use.call);
-      if (call && mayFail(call)) return {};
+    return this.#inTurn(asAction(use, this.sources) ?? use, async (scene, visit) => {
+      if (this.#mayFail(use)) return {};
       const refusal = await this.examiner.action(scene, visit, this.#brief.directions.get(visit.place));
       return refusal ? this.#stopAt({ visit, scene, refusal }) : { chain: visit.repaired };
     });
   }
 
   beforeAssertion(use: Use): Promise<Advice> {
+    const action = asAction(use, this.sources);
+    if (action) return this.beforeAction(action);
     return this.#inTurn(use, async (scene, visit) => {
       this.#asserting.set(use.id, { visit, scene });
-      // Left as it is, an assertion that a renamed control is gone could no longer fail.
-      const [following] = use.purpose.asserts === 'absence' ? this.examiner.followingRepairs(visit) : [];
-      if (following) Object.assign(visit, { repaired: following, evidence: ['follows an earlier repair'] });
-      return { chain: following };
+      this.examiner.keepAbleToFail(visit);
+      return { chain: visit.repaired };
     });
   }
 
@@ -99,8 +108,7 @@ export class RunGuide implements Guide {
     if (!pending) return never;
     const { visit, scene } = pending;
     const timeout = visit.timeout || DEFAULT_TIMEOUT;
-    const call = this.sources.callAt(visit.call);
-    if (call && mayFail(call)) return never;
+    if (this.#mayFail(visit)) return never;
     const hasEnded = () => !this.#asserting.has(id);
     const direction = this.#brief.directions.get(visit.place);
     const before = visit.repaired;
@@ -119,10 +127,13 @@ export class RunGuide implements Guide {
     const pending = this.#asserting.get(id);
     this.#asserting.delete(id);
     if (!pending) return {};
-    const call = this.sources.callAt(pending.visit.call);
     if (held) await this.examiner.noteFound(pending.scene, pending.visit).catch(() => {});
-    else if (!call || !mayFail(call)) this.stop ??= pending;
+    else if (!this.#mayFail(pending.visit)) this.stop ??= pending;
     return { stop: !!this.stop };
+  }
+
+  #mayFail({ expectedToFail, callers = [] }: Use): boolean {
+    return expectedToFail || callers.some((site) => this.sources.mayFail(site));
   }
 
   /** A spec may start several things at once. They are looked at one by one. */

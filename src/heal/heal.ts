@@ -73,9 +73,10 @@ async function heal(stage: Stage, spec: SpecFile, options: HealOptions): Promise
   let stop: Stop | undefined;
   try {
     const { result, patch } = await judge(project, { file: spec.file, target, signal, askedBy }, guide);
-    const healing = healingOf(project, spec.slug, result, guide, performance.now() - started);
+    const healing = healingOf(project, spec.slug, { result, patch }, guide, performance.now() - started);
     if (!dryRun) {
-      if (patch) await writePatch(project, patch).then(() => ledger.keep(visits));
+      if (patch)
+        await writePatch(project, patch).then(() => ledger.keep(visits, guide.errors.map(cleanerFor(project))));
       await recordResults(project, [result]);
       const changes = healing.repairs.map(({ from = 'inserted', to }) => `${from} → ${to.join(' ')}`);
       if (healing.outcome === 'healed') await logEntry(project, 'heal', `${spec.slug}: ${changes.join('; ')}`);
@@ -90,23 +91,23 @@ async function heal(stage: Stage, spec: SpecFile, options: HealOptions): Promise
 function healingOf(
   project: Project,
   slug: string,
-  result: Judgement['result'],
+  { result, patch }: Judgement,
   guide: RunGuide,
   milliseconds: number,
 ): Healing {
   const clean = cleanerFor(project);
-  const { file, status, verdict, failure } = result;
+  const { file, verdict, failure } = result;
   const repairs = repairsIn(project, guide.examiner.visits);
   const candidates = (guide.stop?.refusal?.candidates ?? []).map(({ node, objection }) => ({
     element: `${kindOf(node)} ${JSON.stringify(clip(clean(labelOf(node)), 100))}`,
     objection,
   }));
-  const outcome = status !== 'passed' ? 'refused' : repairs.length > 0 ? 'healed' : 'passes';
+  const outcome = !patch ? 'refused' : repairs.length > 0 ? 'healed' : 'passes';
   return { slug, file, outcome, repairs, verdict, failure, candidates, durationMs: Math.round(milliseconds) };
 }
 
 async function targetOf({ project }: Stage, spec: SpecFile, given?: string): Promise<string> {
-  const specs = (await readSidecar(project, spec.slug))?.origin ? [spec] : await listSpecs(project);
+  const specs = [spec, ...((await readSidecar(project, spec.slug))?.origin ? [] : await listSpecs(project))];
   const groups = await groupByTarget(project, specs, await readSidecars(project, specs, []), given);
   return [...groups].find(([, group]) => group.some(({ file }) => file === spec.file))?.[0] as string;
 }

@@ -7,6 +7,7 @@ import { readSidecar, type Sidecar, writeSidecar } from '../spec/sidecar.ts';
 import { listSpecs } from '../spec/spec-files.ts';
 import { SUPPORT_FILE, signInFunctionName } from '../spec/support-file.ts';
 import { readSidecars } from '../spec/verify.ts';
+import { errorMark } from '../verdict/index.ts';
 import { type Sources, topFunctionOf } from './patch/sources.ts';
 import type { Visit } from './visit.ts';
 
@@ -45,8 +46,11 @@ export class Ledger {
     visit.control = alike[count] ?? alike.at(-1) ?? (isState && all[0] ? { ...all[0], asserted: true } : undefined);
   }
 
-  /** Stores the fingerprints of a run that passed. Those of elements that were found as before stay as they are. */
-  async keep(visits: Visit[]): Promise<void> {
+  /**
+   * Stores the fingerprints of a run that passed. Those of elements that were found as before stay as they are.
+   * A spec's first sidecar also notes the app's errors that it passed in spite of.
+   */
+  async keep(visits: Visit[], errors: string[]): Promise<void> {
     const owners = new Set([this.#slug, ...visits.flatMap(({ owner }) => owner ?? [])]);
     await withProjectLock(this.#project, async () => {
       for (const slug of owners) {
@@ -55,7 +59,8 @@ export class Ledger {
           visits.flatMap(({ owner, control }): Control[] => (owner === slug && control ? [control] : [])),
         );
         const proven = slug === this.#slug || !!stored?.proven;
-        const sidecar: Sidecar = { version: 1, name: slug, ...stored, proven, controls };
+        const knownErrors = errors.length > 0 ? [...new Set(errors.map(errorMark))] : undefined;
+        const sidecar: Sidecar = { version: 1, name: slug, ...(stored ?? { knownErrors }), proven, controls };
         if (JSON.stringify(sidecar) !== JSON.stringify(stored)) await writeSidecar(this.#project, slug, sidecar);
       }
     });

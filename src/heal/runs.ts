@@ -9,6 +9,8 @@ import type { Patch } from './patch/patch.ts';
 import { GUIDE_VARIABLE, type Guide, OVERLAY_VARIABLE } from './runner/protocol.ts';
 import { serveGuide } from './runner/socket.ts';
 
+export const WORKER_FILE = 'heal-worker.cjs';
+
 export type Run = Omit<Parameters<typeof proveDraft>[1], 'env' | 'preload'>;
 
 /** Runs a spec in Playwright's runner, with its fixtures and web servers, on our browser and under a guide. */
@@ -20,7 +22,7 @@ export function runGuided(project: Project, run: Run, guide: Guide): Promise<Spe
         ...run,
         withOurPlaywright: true,
         args: ['--workers=1', '--max-failures=1'],
-        preload: [shippedFile('run', 'heal-worker.cjs')],
+        preload: [shippedFile('run', WORKER_FILE)],
         // The worker asks for the real endpoint, so the runner and the browser can start side by side.
         env: { [GUIDE_VARIABLE]: server.path, PW_TEST_CONNECT_WS_ENDPOINT: 'healer' },
       });

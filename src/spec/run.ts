@@ -64,8 +64,12 @@ export async function proveDraft(
   });
   const result = run.results[0] as SpecResult;
   const [message] = run.errors;
-  if (result.status !== 'passed' || !message) return result;
-  return { ...result, ...blockedBy({ message }, 'The test passed, but the run failed outside it.') };
+  if ((result.status !== 'passed' && !result.restPassed) || !message) return result;
+  return {
+    ...result,
+    restPassed: undefined,
+    ...blockedBy({ message }, 'The test passed, but the run failed outside it.'),
+  };
 }
 
 /** Runs files with the project's Playwright against a target. Rejects with the signal's reason when cancelled. */
@@ -152,14 +156,15 @@ async function runFiles(
   const outcomes = outcomesIn(report, knownErrors);
   const asked = new Set(files);
   const outside = [
-    ...errorsIn(report)
-      .map(toFailure)
-      .map((failure) => ({ failure, reason: 'The run failed outside the specs.' })),
+    // A failed setup comes first: under --max-failures, the run's own error only says that it stopped.
     ...[...outcomes].flatMap(([file, { status, failure }]) =>
       !asked.has(file) && status === 'failed' && failure
         ? { failure, reason: `${portablePath(project.root, file)} failed.` }
         : [],
     ),
+    ...errorsIn(report)
+      .map(toFailure)
+      .map((failure) => ({ failure, reason: 'The run failed outside the specs.' })),
   ];
   const shown = args.reporters.length > 0 ? output : '';
   const [first] = outside;

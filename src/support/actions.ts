@@ -17,6 +17,8 @@ export async function drag(source: Locator, target: Locator): Promise<void> {
     // Libraries read the pointer once a frame.
     await within(200, page.evaluate('new Promise(requestAnimationFrame)'));
   };
+  // Once the button is down, letting go drops the source somewhere.
+  await target.waitFor({ state: 'attached' });
   await source.hover();
   const from = await boxOf(source);
   await page.mouse.down();

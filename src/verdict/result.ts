@@ -11,6 +11,8 @@ export interface SpecResult {
   failure?: Failure;
   /** On every result but a pass. */
   verdict?: Verdict;
+  /** Some tests are marked as skipped or failing, and went as marked. There are others, and they all passed. */
+  restPassed?: true;
 }
 
 export type Outcome = Omit<SpecResult, 'slug' | 'file'>;
@@ -32,13 +34,16 @@ export function outcomeOf(tests: ReportedTest[], knownErrors?: string[]): Outcom
     const status = judged.verdict.kind === 'flaky' ? 'flaky' : 'failed';
     return { status, durationMs, failure: failureOf(attempt), verdict: judged.verdict };
   }
+  const wentAsMarked = tests.every((test) => test.results.at(-1)?.status === test.expectedStatus);
+  const rest = wentAsMarked && tests.some((test) => test.expectedStatus === 'passed') && { restPassed: true as const };
   const inverted = tests.find((test) => test.expectedStatus === 'failed');
-  if (inverted) return notGreen('failed', `"${inverted.title}" is marked test.fail, so it proves nothing.`);
+  if (inverted)
+    return { ...notGreen('failed', `"${inverted.title}" is marked test.fail, so it proves nothing.`), ...rest };
   const idle = tests.find((test) => test.results.at(-1)?.status !== 'passed');
   if (!idle) return { status: 'passed', durationMs };
   if (idle.expectedStatus === 'skipped') {
     const mark = idle.annotations.some(({ type }) => type === 'fixme') ? 'test.fixme' : 'test.skip';
-    return notGreen('skipped', `"${idle.title}" is marked ${mark}.`);
+    return { ...notGreen('skipped', `"${idle.title}" is marked ${mark}.`), ...rest };
   }
   return {
     status: 'skipped',

@@ -61,3 +61,8 @@ export function rowFinder(tree: PageTree, keys: Wanted[]): (node: PageNode) => P
     return innermost;
   };
 }
+
+/** An input that a label or a button stands in for is hidden by design, so it is within reach if that one is. */
+export function isOutOfReach(node: PageNode, tree: PageTree): boolean {
+  return node.attributes?.type !== 'file' && !!(tree.get(node.standIn) ?? node).ariaHidden;
+}

@@ -1,10 +1,10 @@
 import { titledBy } from '../../browser/locate/fingerprint.ts';
 import { isControl, type Sketch, sketchOf } from '../../browser/locate/sketch.ts';
 import type { PageNode } from '../../flow/page-node.ts';
-import { candidatesIn, rowFinder } from './candidates.ts';
+import { candidatesIn, isOutOfReach, rowFinder } from './candidates.ts';
 import { type Candidate, decide, MARGIN, type Match, missingRow, type Search } from './match.ts';
 import { compareNames, graveKinds, isWithin, lacking, meaningOf } from './names.ts';
-import { read, sketchFrom } from './reading.ts';
+import { counts, read, sketchFrom } from './reading.ts';
 import { BROKEN_TEXT, SYNONYMS } from './vocabulary.ts';
 import { codeWords, sameMark } from './weigh.ts';
 
@@ -47,13 +47,15 @@ export function matchLocator(search: Search, { containers, taken }: Clues): Matc
   const nodes = candidatesIn(tree, purpose, old.kind, true).filter((node) => !taken.has(node.id) && isInScope(node));
   if (nodes.length === 0 && reading.keys.length > 0 && containers.length === 0) return missingRow(reading.keys);
 
+  const isCounted = counts(containers.length > 0 ? reading.own : [...reading.scope, ...reading.own]);
   const candidates = nodes.map((node): Candidate => {
     const now = sketchOf(node, tree, run);
     const [score, evidence] = resemblance(old, now, node, reading.keys.length > 0);
     const changedKind = !!old.kind && old.kind !== now.kind;
     const objection = [
-      node.ariaHidden && 'it is behind a dialog, or hidden from assistive technology',
+      isOutOfReach(node, tree) && 'it is behind a dialog, or hidden from assistive technology',
       BROKEN_TEXT.test(now.name) && !BROKEN_TEXT.test(old.name) && 'its name looks broken',
+      isCounted && 'the old one was picked by its position, and may have been another of its kind',
       score < ENOUGH && 'nothing shows that it is new on the page',
       old.name &&
         score < CERTAIN &&

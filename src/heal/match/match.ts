@@ -5,7 +5,7 @@ import type { PageTree } from '../../browser/tree/page-tree.ts';
 import type { Run } from '../../browser/tree/query.ts';
 import { CONTROL_ROLES, type PageNode } from '../../flow/page-node.ts';
 import type { Purpose } from '../runner/protocol.ts';
-import { candidatesIn, rowFinder } from './candidates.ts';
+import { candidatesIn, isOutOfReach, rowFinder } from './candidates.ts';
 import { compareNames } from './names.ts';
 import { type Reading, spelled, type Wanted } from './reading.ts';
 import { isFieldSketch, type Standards, sameMark, type Weighing, weigh } from './weigh.ts';
@@ -53,7 +53,11 @@ export function matchFingerprint(old: Fingerprint, search: Search): Match {
   const inRow = new Set(keys.length > 0 ? pool.filter(rowOf) : pool);
   const isOutsideRows = (node: PageNode) => !tree.closest(node, hasItemRole);
   const nodes = pool.filter((node) => inRow.has(node) || (!keysBind && isOutsideRows(node))).slice(0, MOST_WEIGHED);
-  if (inRow.size === 0 && keys.length > 0 && (keysBind || nodes.length === 0)) return missingRow(keys);
+  if (inRow.size === 0 && keys.length > 0 && (keysBind || nodes.length === 0))
+    return (
+      (!asserts && reading.keys.length === 0 && inRenamedArea(old, pool.filter(isOutsideRows), search)) ||
+      missingRow(keys)
+    );
 
   // What is asserted of a text must not help to find it.
   const blind = (sketch: Sketch) => (asserts === 'content' && !wasControl ? { ...sketch, name: '' } : sketch);
@@ -68,8 +72,33 @@ export function matchFingerprint(old: Fingerprint, search: Search): Match {
     const objection = isRival
       ? 'it was there before, beside the old one'
       : (weighing.objection ??
-        objectionInPlace(old, now, weighing, { node, asserts, keyed: keys.length > 0, inRow: inRow.has(node) }));
+        objectionInPlace(old, now, weighing, { node, tree, asserts, keyed: keys.length > 0, inRow: inRow.has(node) }));
     return { ...weighing, node, score, isRival, objection, keys: inRow.has(node) ? keys : [] };
+  });
+  return decide(candidates, ENOUGH);
+}
+
+/**
+ * One of several alike sections or frames has lost its name. Their controls are not kept as rivals, so it takes an
+ * attribute that a person chose, and that the control's twins show to be its own by having another.
+ */
+function inRenamedArea(old: Fingerprint, pool: PageNode[], { tree, run }: Search): Match | undefined {
+  const twins = pool
+    .slice(0, MOST_WEIGHED)
+    .map((node) => ({ node, now: sketchOf(node, tree, run) }))
+    .filter(({ now }) => now.name === old.name && now.kind === old.kind);
+  if (twins.length < 2) return undefined;
+  const own = Object.entries(old.marks ?? {}).filter(
+    ([mark, value]) =>
+      /^(id|testid|name)$/.test(mark) &&
+      !/[\d*#]/.test(value) &&
+      twins.filter(({ now }) => now.marks?.[mark] === value).length === 1,
+  );
+  const candidates = twins.map(({ node, now }): Candidate => {
+    const weighing = weigh(old, now, { rivals: old.rivals, unreliable: new Set() });
+    const isIt = own.some(([mark, value]) => now.marks?.[mark] === value);
+    const objection = isIt ? weighing.objection : 'it may belong to one of the other sections';
+    return { ...weighing, node, objection, keys: [] };
   });
   return decide(candidates, ENOUGH);
 }
@@ -145,6 +174,7 @@ export function wasRival(
 }
 
 interface Standing {
+  tree: PageTree;
   node: PageNode;
   asserts?: string;
   keyed: boolean;
@@ -155,12 +185,12 @@ function objectionInPlace(
   old: Fingerprint,
   now: Sketch,
   { likeness, identifiedBy }: Weighing,
-  { node, asserts, keyed, inRow }: Standing,
+  { node, tree, asserts, keyed, inRow }: Standing,
 ): string | undefined {
   const keepsName = old.name === now.name;
   const identified = identifiedBy.length > 0;
   const hasOwnId = identifiedBy.includes('id');
-  if (node.ariaHidden && node.role) return 'it is behind a dialog, or hidden from assistive technology';
+  if (node.role && isOutOfReach(node, tree)) return 'it is behind a dialog, or hidden from assistive technology';
   if (!inRow && !identified) return 'the text that stood beside it is gone';
   if (asserts === 'presence' && !keepsName) return 'the asserted text is not its text';
   if (asserts && asserts !== 'state' && (old.heading !== now.heading || old.inDialog !== now.inDialog))

@@ -60,7 +60,9 @@ const through = (table: Map<string, string>, words: Set<string>) =>
   new Set([...words].map((word) => table.get(word) ?? word));
 
 export function graveKinds(words: Set<string>): Set<string> {
-  return new Set([...words].flatMap((word) => GRAVE_KINDS.get(word) ?? []));
+  // After another word, a report is a thing and not a deed.
+  const deeds = [...words].filter((word, index) => word !== 'report' || index === 0);
+  return new Set(deeds.flatMap((word) => GRAVE_KINDS.get(word) ?? []));
 }
 
 export function compareNames(oldName: string, newName: string): Likeness {

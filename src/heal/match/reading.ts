@@ -1,5 +1,6 @@
 import type { Sketch } from '../../browser/locate/sketch.ts';
 import { type Chain, type Link, linksOf, optionsOf, plainValue } from '../../flow/chain.ts';
+import { code } from '../../flow/code.ts';
 import { collapse } from '../../flow/text.ts';
 
 /** A text that a locator searches for. */
@@ -83,6 +84,32 @@ export function read(chain: Chain): Reading {
     else reading.areas.push(...texts);
   }
   return reading;
+}
+
+const SELECTOR_STEP = /(?:text=(?:(?! >> ).)*|"[^"]*"|'[^']*'|\[[^\]]*\]|\([^)]*\)|[^\s>])+/g;
+
+/** Gives the container in a selector a link of its own: `#row-7 td button` is looked for in `#row-7`. */
+export function splitSelector(chain: Chain): Chain {
+  const { scope, own } = read(chain);
+  const [link, ...rest] = own;
+  if (link?.name !== 'locator' || typeof plainValue(link.args[0]) !== 'string') return chain;
+  const selector = firstText(link);
+  const steps = [...selector.matchAll(SELECTOR_STEP)];
+  const last = steps.slice(0, -1).findLastIndex(([step]) => /[#.[:=]/.test(step));
+  const [container, inner] = [steps[last], steps[last + 1]];
+  if (!container || !inner || /^(xpath=|\(*\.*\/)/.test(selector) || /,$/.test(container[0])) return chain;
+  const part = (text: string, ...options: Link['args']) => ({ ...link, args: [code.value(text), ...options] });
+  const outer = part(selector.slice(0, container.index + container[0].length));
+  return [...scope, outer, part(selector.slice(inner.index), ...link.args.slice(1)), ...rest];
+}
+
+/** Whether it counts its way to an element, as `nth(2)` does. The first and the last exist in any list. */
+export function counts(chain: Chain): boolean {
+  return chain.some((link) =>
+    link.name === 'nth'
+      ? !/^(0|-1)$/.test(firstText(link))
+      : link.name === 'locator' && /nth=[1-9]|:nth-[\w-]+\((?!1\))/.test(firstText(link)),
+  );
 }
 
 /** Whether Playwright would take a text for the wanted one. */

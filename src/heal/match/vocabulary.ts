@@ -40,7 +40,7 @@ export const SYNONYMS = tableOf(
   buy order purchase pay checkout | continue next proceed | edit modify | search find lookup filter |
   export download | import upload | open view show see display | allow grant permit authorize authorise accept approve |
   send post | publish release deploy | book reserve | start begin run launch | choose select pick | copy duplicate clone |
-  message note comment | alert notification warning | user member person | refresh reload | help support |
+  message note comment | alert notification warning | user member person | refresh reload | restart reboot | help support |
   delete remove erase trash bin discard | suspend deactivate disable block | cancel close dismiss | clear reset`,
 );
 

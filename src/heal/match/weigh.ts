@@ -156,6 +156,8 @@ function nameAloneShows(old: Sketch, now: Sketch, rivals: Sketch[], { likeness, 
   const [was, is] = [meaningOf(old.name), meaningOf(now.name)];
   const staysPut = stands.has('place') && (stands.has('before') || stands.has('after'));
   if (!old.name && !now.name) return stands.has('before') && stands.has('after');
+  // A button that has left its form does something else.
+  if (old.submits && !now.submits && !stands.has('within')) return false;
   const rivalWords = meaningOf(rivals.map(({ name }) => name).join(' '));
   const telling = lacking(was, rivalWords).filter((word) => !GENERIC_NOUNS.has(word));
   const keepsWhatTells = telling.length > 0 && telling.every((word) => is.has(word));

@@ -8,7 +8,7 @@ import { locatorText } from '../../spec/controls.ts';
 import { Printer } from '../../spec/print/printer.ts';
 import { read } from '../match/reading.ts';
 import type { Visit } from '../visit.ts';
-import { type MethodCall, type Source, type Sources, sharesScope, textOf } from './sources.ts';
+import { type MethodCall, type Source, type Sources, sharesScope, subjectOf, textOf } from './sources.ts';
 
 /** New text for a range of a file. */
 export interface Edit {
@@ -136,18 +136,14 @@ class Rewriter {
     const [root] = this.#calls;
     const use = this.#use;
     if (!root || !use || !sharesScope(root, use)) return undefined;
-    const { source, node, callee } = use;
+    const { source, node } = use;
     const page = textOf(root, root.callee.object);
     const text = page + this.#print(this.#visit.repaired, root);
     if (this.#visit.shorthand) {
       const end = node.arguments[1]?.start ?? node.end - 1;
-      return { source, start: node.start, end, text: `${text}.${use.name}(` };
+      return { source, start: node.start, end, text: `${text}.${use.name.replace('waitForSelector', 'waitFor')}(` };
     }
-    let subject: Node | undefined = callee.object;
-    if (/^to[A-Z]/.test(use.name)) {
-      while (subject.type === 'MemberExpression') subject = subject.object;
-      subject = subject.type === 'CallExpression' ? subject.arguments[0] : undefined;
-    }
+    const subject = subjectOf(use);
     return subject && { source, start: subject.start, end: subject.end, text };
   }
 

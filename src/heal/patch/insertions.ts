@@ -8,7 +8,7 @@ import { SUPPORT_FILE, SUPPORT_IMPORT } from '../../spec/support-file.ts';
 import { type Binding, importEdits } from '../../spec/support-imports.ts';
 import type { Visit } from '../visit.ts';
 import { type Edit, printerFor, Unpatchable } from './edits.ts';
-import { type Source, type Sources, sharesScope, textOf } from './sources.ts';
+import { type Source, type Sources, sharesScope, statementsAt, textOf } from './sources.ts';
 
 /** The edits that put the agent's steps before the statements that they lead up to, with the imports that they need. */
 export async function insertionsFor(visits: Visit[], sources: Sources, specsDir: string): Promise<Edit[]> {
@@ -21,8 +21,7 @@ export async function insertionsFor(visits: Visit[], sources: Sources, specsDir:
     const call = [visit.call, visit.chain.at(-1)?.site]
       .map((site) => sources.callAt(site))
       .find((it) => it && (!root || sharesScope(root, it)));
-    const place = call?.ancestors.findIndex(({ type }) => type === 'BlockStatement') ?? -1;
-    const statement = call?.ancestors[place - 1];
+    const [statement] = call ? statementsAt(call) : [];
     if (!call || !statement) throw new Unpatchable(visit, 'There is no place to insert steps before this call.');
 
     const { source } = call;

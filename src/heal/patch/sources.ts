@@ -21,6 +21,8 @@ export interface Source {
   text: string;
   lineStarts: number[];
   calls: MethodCall[];
+  /** The code that the spec carries on after when it fails. */
+  lenient: Node[];
 }
 
 const FUNCTION = /Function(Expression|Declaration)$/;
@@ -50,6 +52,13 @@ export class Sources {
       .filter((call) => name === undefined || call.name === name)
       .sort((a, b) => distance(a) - distance(b))[0];
   }
+
+  /** Whether the spec carries on when the call here fails, so that its element may be absent by design. */
+  mayFail({ file, line, column }: Site): boolean {
+    const source = this.get(file);
+    const at = (source?.lineStarts[line - 1] ?? 0) + column - 1;
+    return !!source?.lenient.some(({ start, end }) => start <= at && at < end);
+  }
 }
 
 function parse(file: string): Source | undefined {
@@ -58,7 +67,7 @@ function parse(file: string): Source | undefined {
   const { program, errors } = parseSync(file, text, { preserveParens: false });
   if (!isUtf8(bytes) || errors.length > 0) return undefined;
   const lineStarts = [0, ...[...text.matchAll(/\r\n?|[\n\u2028\u2029]/g)].map((end) => end.index + end[0].length)];
-  const source: Source = { file, text, lineStarts, calls: [] };
+  const source: Source = { file, text, lineStarts, calls: [], lenient: [] };
   const visit = (value: unknown, ancestors: Node[]) => {
     if (typeof value !== 'object' || value === null) return;
     const node = 'type' in value ? (value as Node) : undefined;
@@ -68,6 +77,7 @@ function parse(file: string): Source | undefined {
       node.callee.property.type === 'Identifier'
     )
       source.calls.push({ source, node, callee: node.callee, name: node.callee.property.name, ancestors });
+    if (node) source.lenient.push(...lenientPartsOf(node));
     for (const child of Object.values(value)) visit(child, node ? [node, ...ancestors] : ancestors);
   };
   visit(program, []);
@@ -78,16 +88,30 @@ export function textOf({ source }: MethodCall, { start, end }: { start: number; 
   return source.text.slice(start, end);
 }
 
-/** Whether the spec carries on when this call fails, so that its element may be absent by design. */
-export function mayFail({ ancestors, node }: MethodCall): boolean {
-  return ancestors.some((above) => {
-    if (above.type === 'TryStatement') return !!above.handler && node.end <= above.block.end;
-    return (
-      above.type === 'MemberExpression' &&
-      above.property.type === 'Identifier' &&
-      /^(catch|toPass)$/.test(above.property.name)
-    );
-  });
+function lenientPartsOf(node: Node): Node[] {
+  const nameOf = (member: Node) =>
+    member.type === 'MemberExpression' && member.property.type === 'Identifier' ? member.property.name : '';
+  if (node.type === 'TryStatement')
+    return node.handler && node.handler.body.body.at(-1)?.type !== 'ThrowStatement' ? [node.block] : [];
+  if (node.type === 'CallExpression') return /^(allSettled|any|race)$/.test(nameOf(node.callee)) ? node.arguments : [];
+  return node.type === 'MemberExpression' && /^(catch|toPass|rejects)$/.test(nameOf(node)) ? [node.object] : [];
+}
+
+/** The statement that a call stands in, and the one after it. */
+export function statementsAt({ ancestors }: MethodCall): Node[] {
+  const depth = ancestors.findIndex(({ type }) => type === 'BlockStatement');
+  const block = ancestors[depth];
+  if (block?.type !== 'BlockStatement') return [];
+  const index = (block.body as Node[]).indexOf(ancestors[depth - 1] as Node);
+  return block.body.slice(index, index + 2);
+}
+
+/** What an action or a matcher is called on: the locator, or the page that takes a selector. */
+export function subjectOf({ name, callee }: MethodCall): Node | undefined {
+  let subject: Node = callee.object;
+  if (!/^to[A-Z]/.test(name)) return subject;
+  while (subject.type === 'MemberExpression') subject = subject.object;
+  return subject.type === 'CallExpression' ? subject.arguments[0] : undefined;
 }
 
 /** Whether the variables that `definition` can see can be seen from `call`. */

@@ -1,17 +1,18 @@
 // Runs in Playwright's worker: asks the healer before each action, and while an assertion does not hold.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
+import type { TestInfo } from '@playwright/test';
 import type { Locator, Page } from 'playwright-core';
 import { type Chain, chainCode } from '../../flow/chain.ts';
 import { evaluate, type Scope } from '../../flow/code.ts';
-import { type Advice, type Assertion, type Guide, idOf, type Use } from './protocol.ts';
-import { siteOf, toCode, traceOf, untraced, wrap } from './tracing.ts';
+import { ACTIONS, type Advice, type Assertion, type Guide, idOf, type Use } from './protocol.ts';
+import { sitesOf, toCode, traceOf, untraced, wrap } from './tracing.ts';
 
-const ACTIONS =
-  /^(click|dblclick|tap|hover|check|uncheck|setChecked|fill|clear|type|pressSequentially|press|selectOption|setInputFiles|focus|selectText|scrollIntoViewIfNeeded|dispatchEvent|dragTo)$/;
 const STATE_READS = /^(inputValue|isChecked|isEnabled|isDisabled|isEditable)$/;
 const READS = /^(evaluate|boundingBox|textContent|innerText|innerHTML|getAttribute|screenshot)$/;
 const STATES = /^to\.(be\.(checked|enabled|disabled|editable|readonly|focused)|have\.(values?|attribute))/;
+const LEAVES = /^(goto|reload|goBack|goForward|close)$/;
+const INPUTS = /^(down|click|dblclick|tap|press|type|insertText)$/;
 const ASK_AFTER = 40;
 const LAST_TRY = 700;
 
@@ -26,22 +27,34 @@ interface Expectation {
 /** Once the healer has stopped, the page stays as it is, whatever hooks and fixtures still try. */
 export const run = { stopped: false };
 
-export function gateLocators(page: Page, guide: Guide, extendTest: (milliseconds: number) => void): void {
+export function gateLocators(page: Page, guide: Guide, runningTest: () => TestInfo | undefined): void {
   /** The latest locator that stood in for each of the spec's. */
   const standIns = new WeakMap<object, Locator>();
+
+  function describeUse(owner: Page, chain: Chain, purpose: Use['purpose'], more: Partial<Use> = {}) {
+    const callers = sitesOf(new Error());
+    const expectedToFail = runningTest()?.expectedStatus === 'failed';
+    const use = { id: randomUUID(), page: idOf(owner), chain, purpose, call: callers[0], callers, expectedToFail };
+    return { use: { ...use, ...more }, page: owner };
+  }
+
+  function shorthandUse(owner: Page, selector: string, purpose: Use['purpose'], more: Partial<Use>) {
+    const chain = [{ name: 'locator', args: [toCode(selector)], site: sitesOf(new Error())[0] }];
+    return { ...describeUse(owner, chain, purpose, { ...more, shorthand: true }), written: build(chain, owner) };
+  }
 
   function describe(locator: object, purpose: Use['purpose'], more: Partial<Use> = {}) {
     const traced = traceOf(locator);
     // The support file's helpers reach a page through its root.
     if (!traced || JSON.stringify(traced.chain[0]?.args) === JSON.stringify([toCode(':root')])) return undefined;
-    const use = { id: randomUUID(), page: idOf(traced.page), chain: traced.chain, purpose, call: siteOf(new Error()) };
-    return { use: { ...use, ...more }, page: traced.page };
+    return describeUse(traced.page, traced.chain, purpose, more);
   }
 
   async function heed(asking: Promise<Advice>, owner: Page, locator: Locator): Promise<Locator> {
     const started = Date.now();
     const { chain, stop } = await asking;
-    extendTest(Date.now() - started);
+    const test = runningTest();
+    if (test?.timeout) test.setTimeout(test.timeout + Date.now() - started);
     run.stopped ||= !!stop;
     assertRunning();
     const chosen = chain ? build(chain, owner) : locator;
@@ -113,45 +126,47 @@ export function gateLocators(page: Page, guide: Guide, extendTest: (milliseconds
   );
   wrap(Object.getPrototypeOf(page), ACTIONS, (name) => async (original, self: Page, [selector, ...args]) => {
     assertRunning();
-    const call = siteOf(new Error());
-    const chain = [{ name: 'locator', args: [toCode(selector)], site: call }];
-    const use = { id: randomUUID(), page: idOf(self), chain, purpose: { does: name }, call, shorthand: true };
-    const written = build(chain, self);
-    const subject = await heed(guide.beforeAction({ ...use, ...details(args) }), self, written);
+    const { use, written } = shorthandUse(self, selector, { does: name }, details(args));
+    const subject = await heed(guide.beforeAction(use), self, written);
     return subject === written
       ? original.call(self, selector, ...args)
       : Reflect.get(subject, name).apply(subject, args);
   });
-  wrap(
-    Object.getPrototypeOf(page),
-    /^(goto|reload|goBack|goForward|close)$/,
-    (name) => async (original, self, args) => {
+  for (const device of [page, page.mouse, page.keyboard, page.touchscreen])
+    wrap(Object.getPrototypeOf(device), device === page ? LEAVES : INPUTS, (name) => async (original, self, args) => {
       if (name === 'close' && run.stopped) return undefined;
       assertRunning();
       return original.apply(self, args);
-    },
-  );
+    });
 
   wrap(locatorPrototype, /^waitFor$/, () => (original, self, [options = {}]) => {
-    const asserts = /hidden|detached/.test(options.state) ? 'absence' : 'presence';
-    const found = describe(self, { asserts }, { timeout: options.timeout });
+    const found = describe(self, awaited(options), { timeout: options.timeout });
     const attempt = (subject: Locator, limits: object) => original.call(subject, { ...options, ...limits });
     return found ? assertion(found, self, attempt, () => true) : attempt(self, {});
+  });
+  wrap(Object.getPrototypeOf(page), /^waitForSelector$/, () => (original, self, [selector, options = {}]) => {
+    const found = shorthandUse(self, selector, awaited(options), { timeout: options.timeout });
+    const attempt = (subject: Locator, limits: object) =>
+      subject === found.written
+        ? original.call(self, selector, { ...options, ...limits })
+        : bare(subject).waitFor({ ...options, ...limits });
+    return assertion(found, found.written, attempt, () => true);
   });
   // Every matcher that waits goes through this method, which has no public counterpart.
   for (const prototype of [locatorPrototype, Object.getPrototypeOf(page.mainFrame())])
     wrap(prototype, /^_expect$/, () => (original, self, [expression, options]) => {
       const { isNot, timeout, selector } = options as Expectation;
       const purpose = { asserts: assertedBy(expression, options) };
-      const onPage = () => ({
-        use: { id: randomUUID(), page: idOf(self.page()), chain: [], purpose, timeout, call: siteOf(new Error()) },
-        page: self.page(),
-      });
+      const onPage = () => describeUse(self.page(), [], purpose, { timeout });
       const found = prototype === locatorPrototype ? describe(self, purpose, { timeout }) : !selector && onPage();
       const attempt = (subject: object, limits: object): Promise<{ matches: boolean }> =>
         original.call(subject, expression, { ...options, ...limits });
       return found ? assertion(found, self, attempt, ({ matches }) => matches !== !!isNot) : attempt(self, {});
     });
+}
+
+function awaited({ state = '' }: { state?: string }): Use['purpose'] {
+  return { asserts: /hidden|detached/.test(state) ? 'absence' : 'presence' };
 }
 
 function assertedBy(expression: string, { isNot, expectedNumber }: Expectation): Assertion {

@@ -1,23 +1,38 @@
 // Preloaded into Playwright for a healing run, in which the spec drives the healer's browser.
 import { createRequire } from 'node:module';
 import { isMainThread } from 'node:worker_threads';
-import type { Browser, BrowserContext, Dialog } from 'playwright-core';
+import type { TestInfo } from '@playwright/test';
+import type { Browser, BrowserContext, Dialog, Page, Route } from 'playwright-core';
 import { gateLocators, run } from './gates.ts';
 import { GUIDE_VARIABLE, idOf } from './protocol.ts';
 import { guideAt } from './socket.ts';
-import { traceLocators } from './tracing.ts';
+import { traceLocators, wrap } from './tracing.ts';
 
 const guide = guideAt(process.env[GUIDE_VARIABLE] as string);
 const runner = createRequire(import.meta.url).resolve('@playwright/test');
 let gated = false;
 
-function extendTest(milliseconds: number): void {
+function runningTest(): TestInfo | undefined {
   const { test }: typeof import('@playwright/test') = createRequire(runner)(runner);
   try {
-    if (test.info().timeout > 0) test.info().setTimeout(test.info().timeout + milliseconds);
+    return test.info();
   } catch {
-    // No test is running.
+    return undefined;
   }
+}
+
+/** Wrapping the spec's route handlers instead would keep `unroute` from finding them. */
+function reportStagedErrors(page: Page): void {
+  for (const router of [page, page.context()])
+    wrap(Object.getPrototypeOf(router), /^_onRoute$/, () => (original, self, [route]: Route[]) => {
+      const fulfill = route?.fulfill.bind(route);
+      if (route && fulfill)
+        route.fulfill = async (answer) => {
+          if ((answer?.status ?? 0) >= 500 && !answer?.response) await guide.errorStaged(route.request().url());
+          return fulfill(answer);
+        };
+      return original.call(self, route);
+    });
 }
 
 /** The healer listens for dialogs too, so Playwright no longer dismisses those that the spec does not answer. */
@@ -33,7 +48,8 @@ async function share(context: BrowserContext): Promise<BrowserContext> {
     if (gated) return;
     gated = true;
     traceLocators(page);
-    gateLocators(page, guide, extendTest);
+    gateLocators(page, guide, runningTest);
+    reportStagedErrors(page);
   });
   const close = context.close.bind(context);
   context.close = async (options) => (run.stopped ? undefined : close(options));

@@ -5,6 +5,9 @@ export const GUIDE_VARIABLE = 'HOVER_HEAL_GUIDE';
 /** The variable that holds the path of a JSON file with the text that some source files are to be read as. */
 export const OVERLAY_VARIABLE = 'HOVER_HEAL_OVERLAY';
 
+export const ACTIONS =
+  /^(click|dblclick|tap|hover|check|uncheck|setChecked|fill|clear|type|pressSequentially|press|selectOption|setInputFiles|focus|selectText|scrollIntoViewIfNeeded|dispatchEvent|dragTo)$/;
+
 /** `state` is that of a control, `content` is a text or an attribute, and `many` is about all of a locator's matches. */
 export type Assertion = 'presence' | 'absence' | 'state' | 'content' | 'many';
 
@@ -21,6 +24,10 @@ export interface Use {
   purpose: Purpose;
   /** The action or the matcher. */
   call?: Site;
+  /** The calls in the project's code that led to it, itself first. */
+  callers?: Site[];
+  /** Its test is marked with `test.fail`. */
+  expectedToFail?: boolean;
   /** What the action was given, where that is text. */
   value?: string;
   /** It is written with a selector, as in `page.click('#save')`. */
@@ -42,6 +49,8 @@ export interface Guide {
   /** Where the healer's browser can be connected to, once it has started. */
   browserEndpoint(): Promise<string>;
   contextOpened(id: string): Promise<void>;
+  /** The spec itself answers this address with a server error, to see what the app does. */
+  errorStaged(url: string): Promise<void>;
   /** Answers once the element is there, or the page has gone quiet without it. */
   beforeAction(use: Use): Promise<Advice>;
   beforeAssertion(use: Use): Promise<Advice>;

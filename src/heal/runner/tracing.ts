@@ -60,7 +60,7 @@ export function traceOf(locator: object): { page: Page; chain: Chain } | undefin
     const chain = traced.links.map(({ name, args, stack }) => ({
       name,
       args: args.filter((argument) => argument !== undefined).map(toCode),
-      site: siteOf(stack),
+      site: sitesOf(stack)[0],
     }));
     return { page: traced.page, chain };
   } catch {
@@ -79,12 +79,12 @@ export function toCode(value: unknown): Code {
   return { kind: 'object', fields: Object.fromEntries(given.map(([key, field]) => [key, toCode(field)])) };
 }
 
-/** The innermost call in the project's own code. Playwright has mapped the stack to the sources. */
-export function siteOf({ stack = '' }: Error): Site | undefined {
-  for (const [, place = '', line, column] of stack.matchAll(/^ +at (?:async )?(?:.*? \()?(.+?):(\d+):(\d+)\)?$/gm)) {
+/** The calls in the project's own code, innermost first. Playwright has mapped the stack to the sources. */
+export function sitesOf({ stack = '' }: Error): Site[] {
+  const frames = [...stack.matchAll(/^ +at (?:async )?(?:.*? \()?(.+?):(\d+):(\d+)\)?$/gm)];
+  return frames.flatMap(([, place = '', line, column]) => {
     const file = place.startsWith('file:') ? fileURLToPath(place) : place;
-    if (!PLAYWRIGHT_FILE.test(file) && !file.startsWith(import.meta.dirname))
-      return { file, line: Number(line), column: Number(column) };
-  }
-  return undefined;
+    const isOwn = !PLAYWRIGHT_FILE.test(file) && !file.startsWith(import.meta.dirname);
+    return isOwn ? { file, line: Number(line), column: Number(column) } : [];
+  });
 }
