@@ -6,11 +6,21 @@ import { sourceToKeep } from '../src/wiki/specs.ts';
 
 const ROUNDS = Number(process.argv[2] ?? 60);
 const BIN = join(import.meta.dirname, '../dist/hover-hook.cjs');
-const STEP = `  await test.step('Save', async () => {
+const CRITERIA = '  Note: acceptance = it is saved; it is listed';
+const step = (title: string) => `  await test.step('${title}', async () => {
     await page.getByRole('button', { name: 'Save' }).click();
     await expect(page.getByRole('status')).toHaveText('Saved');
   });\n`;
-const SPEC = `import { expect, test } from '@playwright/test';\n\ntest('flow', async ({ page }) => {\n${STEP.repeat(6)}});\n`;
+const spec = (lastTitles: string[]) =>
+  `import { expect, test } from '@playwright/test';\n\ntest('flow', async ({ page }) => {\n${step('Save').repeat(4)}${lastTitles.map(step).join('')}});\n`;
+const PLAIN = spec(['Save', 'List']);
+const GUARDED = spec(['Criterion 1: it is saved', 'Criterion 2: it is listed']);
+
+const MAPS = [
+  ['20 lines', 20, true],
+  ['500 lines', 500, true],
+  ['500 lines, no results yet', 500, false],
+] as const;
 
 const EVENTS: [hook: string, label: string, event: object][] = [
   ['session-start', '', {}],
@@ -20,8 +30,8 @@ const EVENTS: [hook: string, label: string, event: object][] = [
   ['push-gate', 'no push', { tool_input: { command: 'git status && npm test' } }],
 ];
 
-/** Of every ten lines one is a pending guard, one has a drifted spec, and the rest have a passing spec each. */
-function createProject(folder: string, lines: number): string {
+/** Of every ten lines one is a pending guard, two are covered guards, and one has a drifted spec. */
+function createProject(folder: string, lines: number, hasRun: boolean): string {
   const write = (file: string, text: string) => {
     fs.mkdirSync(dirname(join(folder, file)), { recursive: true });
     fs.writeFileSync(join(folder, file), text);
@@ -31,12 +41,13 @@ function createProject(folder: string, lines: number): string {
   for (let line = 0; line < lines; line++) {
     if (line % 20 === 0) map.push(`## Area ${line / 20}`);
     if (line % 10 === 9) {
-      map.push(`- [ ] Flow ${line} — /flow/${line}`, '  Note: acceptance = it is saved; it is listed');
+      map.push(`- [ ] Flow ${line} — /flow/${line}`, CRITERIA);
       continue;
     }
     const file = `__vibe_tests__/flow-${line}.spec.ts`;
     map.push(`- [x] Flow ${line} — /flow/${line} — flow-${line}.spec.ts`);
-    write(file, SPEC);
+    if (line % 5 === 0) map.push(CRITERIA);
+    write(file, line % 5 === 0 ? GUARDED : PLAIN);
     const drift = { status: 'failed', verdict: 'drift', reason: 'The control was not found.' };
     specs[file] = {
       ...(line % 10 === 8 ? drift : { status: 'passed' }),
@@ -44,9 +55,10 @@ function createProject(folder: string, lines: number): string {
       ...sourceToKeep(join(folder, file)),
     };
   }
+  write('__vibe_tests__/stray.spec.ts', PLAIN);
   write('package.json', '{ "scripts": { "test": "vitest" } }');
   write('.hover/hover-map.md', map.join('\n'));
-  write('.hover/results.json', JSON.stringify({ version: 1, specsDir: '__vibe_tests__', specs }));
+  if (hasRun) write('.hover/results.json', JSON.stringify({ version: 1, specsDir: '__vibe_tests__', specs }));
   write('.hover/active.json', '{ "name": "local", "url": "http://localhost:3000" }');
   return folder;
 }
@@ -58,7 +70,7 @@ function time(cwd: string, args: string[], event: object): number {
   const { status, stdout } = spawnSync(process.execPath, args, options);
   const ms = performance.now() - started;
   // A hook that fails is quick too.
-  if (status !== 0 || (/^(session-start|stop)$/.test(args[1] ?? '') && !stdout.includes('__heal')))
+  if (status !== 0 || (/^(session-start|stop)$/.test(args[1] ?? '') && !stdout.includes('Hoverweave')))
     throw new Error(`${args.join(' ')} did not do its work: ${stdout}`);
   return ms;
 }
@@ -68,8 +80,8 @@ const median = (times: number[]) => times.sort((a, b) => a - b)[times.length >> 
 const scratch = fs.mkdtempSync(join(os.tmpdir(), 'hover-bench-'));
 try {
   console.log('| Map | Hook | ms | `node -e 0`, ms | Ratio |\n| --- | --- | --- | --- | --- |');
-  for (const lines of [20, 500]) {
-    const root = createProject(join(scratch, String(lines)), lines);
+  for (const [map, lines, hasRun] of MAPS) {
+    const root = createProject(join(scratch, map), lines, hasRun);
     for (const [hook, label, event] of EVENTS) {
       // They take turns, so that a slow moment on the machine falls on both.
       const pairs = Array.from({ length: ROUNDS }, () => ({
@@ -78,7 +90,7 @@ try {
       }));
       const [own, bare] = [median(pairs.map(({ own }) => own)), median(pairs.map(({ bare }) => bare))];
       const cells = [
-        `${lines} lines`,
+        map,
         `\`${hook}\`${label && `, ${label}`}`,
         own.toFixed(0),
         bare.toFixed(0),

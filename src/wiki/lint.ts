@@ -35,19 +35,21 @@ const fileName = ({ file }: SpecOverview) => file.slice(file.lastIndexOf('/') + 
 /** Worst first. */
 export function lint(lines: LineOverview[], specs: SpecOverview[]): Finding[] {
   const findings: Finding[] = [];
-  const mapped = new Set<SpecOverview>();
+  const mapped = new Set(lines.flatMap((line) => line.specs));
   const rows = new Map<string, number>();
   for (const line of lines) {
-    for (const spec of line.specs) mapped.add(spec);
     const key = `${line.area}\n${keyOf(line.name)}`;
     const twin = rows.get(key);
     if (twin === undefined) rows.set(key, line.row);
-    if (line.state === 'covered' && line.specs.length > 0 && !line.unbound && !twin) continue;
+    const isSound = line.ticked
+      ? line.state === 'covered' && line.specs.length > 0 && !line.unbound
+      : line.specs.length + line.missingSpecs.length === 0;
+    if (isSound && !twin) continue;
     for (const finding of findingsOn(line, twin)) findings.push({ ...finding, line: line.name, row: line.row });
   }
-  for (const spec of specs) {
+  for (const spec of specs.filter((each) => !mapped.has(each))) {
     // These test an API or a control, not one of the business's flows.
-    if (mapped.has(spec) || /\.(?:api-test|security)\.spec\.tsx?$/.test(spec.file)) continue;
+    if (/\.(?:api-test|security)\.spec\.tsx?$/.test(spec.file)) continue;
     if (spec.state === 'skipped') findings.push(skipped(spec));
     findings.push({
       kind: 'orphan-spec',

@@ -79,15 +79,17 @@ function isConditional(code: string, at: number): boolean {
   );
 }
 
+// It steps over a few plain pairs of brackets at a time, which are most of a spec's.
+const NEXT_BRACKET = /[^(){}]*(?:(?:\([^(){}]*\)|\{[^(){}]*\})[^(){}]*){0,8}[(){}]/y;
+
 /** Where the bracket that is open at `from` closes. */
 export function closing(code: string, from: number): number {
   let depth = 1;
-  const bracket = /[(){}]/g;
-  bracket.lastIndex = from;
-  while (bracket.test(code)) {
-    const sign = code[bracket.lastIndex - 1];
+  NEXT_BRACKET.lastIndex = from;
+  while (NEXT_BRACKET.test(code)) {
+    const sign = code[NEXT_BRACKET.lastIndex - 1];
     depth += sign === '(' || sign === '{' ? 1 : -1;
-    if (depth === 0) return bracket.lastIndex - 1;
+    if (depth === 0) return NEXT_BRACKET.lastIndex - 1;
   }
   return code.length;
 }

@@ -23,13 +23,13 @@ export function readWikiFile(root: string, file: string, maxMegabytes = MAX_MEGA
     if (!stat) return undefined;
     if (!stat.isFile()) throw new Error('it is not a file.');
     if (stat.size > maxMegabytes * 2 ** 20) throw new Error(`it is larger than ${maxMegabytes} MB.`);
-    const bytes = readFileSync(`${root}/${file}`);
+    const text = readFileSync(`${root}/${file}`, 'utf8');
     // UTF-16 without a byte order mark decodes, with a NUL after each letter.
-    if (!isUtf8(bytes) || bytes.includes(0)) throw new TypeError();
-    return bytes.toString();
+    if (text.includes('\0') || (text.includes('\ufffd') && !isUtf8(readFileSync(`${root}/${file}`))))
+      throw new Error('it is not UTF-8 text. Save it as UTF-8.');
+    return text;
   } catch (error) {
-    const cause = error instanceof TypeError ? 'it is not UTF-8 text. Save it as UTF-8.' : messageOf(error);
-    throw new HoverError(`Could not read ${file}: ${cause}`, { cause: error });
+    throw new HoverError(`Could not read ${file}: ${messageOf(error)}`, { cause: error });
   }
 }
 

@@ -118,7 +118,7 @@ class MapReader {
   #readTidy(text: string, row: number): boolean {
     const found = TIDY_ROW.exec(text);
     if (!found) return false;
-    const [name, spec, inline] = [found[2], found[4], found[5]];
+    const { 2: name, 4: spec, 5: inline } = found;
     const last = this.#open[0];
     if (name !== undefined) {
       this.endCriteria();
