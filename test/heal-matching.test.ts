@@ -184,6 +184,12 @@ describe('with a fingerprint', () => {
       '<button>New task here</button><button>New journal here</button>',
       'nothing but its place',
     ],
+    [
+      'a name that shares one word',
+      '<button it>Format as character</button><button>Format as block</button>',
+      '<button>Insert character</button><button>Format as block</button>',
+      'nothing but its place',
+    ],
     ['a broken caption', button('Pay', 'pay', 'it'), button('Pay undefined', 'pay'), 'looks broken'],
     ['an untranslated key', button('Pay', 'pay', 'it'), button('checkout.pay', 'pay'), 'looks broken'],
     [
@@ -266,6 +272,12 @@ describe('with only a locator', () => {
     ['a harmful longer name', [role('button', 'Delete')], button('Delete account', 'remove', 'class="delete"')],
     ['a link whose name a form has too', [role('link', 'Sign in')], '<form><button>Sign in</button></form>'],
     ['a plural of another role', [role('menuitem', 'Post')], '<a href="/posts">Posts</a>'],
+    [
+      'a button without a name whose code has the word',
+      [role('button', 'Close')],
+      button('<svg width="9" height="9"></svg>', 'closeAll'),
+    ],
+    ['a title of that name', [role('link', 'Export')], '<div style="cursor: move">Export</div>'],
     ['a synonym', [role('button', 'Remove')], '<button>Delete</button>'],
     ['a link in the header', [role('button', 'Check out')], '<header><a href="/out">Check out</a></header>'],
     ['a dialog that did not open', [role('dialog'), role('button', 'Delete')], '<button>Delete</button>'],

@@ -85,10 +85,10 @@ export class Examiner {
   }
 
   /** A locator by position, or by a part of a name, goes on finding something after its element has gone. */
-  #isMistaken({ driver: { tree, run } }: Scene, { control }: Visit, found: PageNode): boolean {
+  #isMistaken({ driver: { tree, run } }: Scene, { control, chain }: Visit, found: PageNode): boolean {
     if (!control || control.asserted) return false;
     const now = sketchOf(controlOf(tree, found), tree, run);
-    if (now.name === control.name && now.name) return false;
+    if (now.name === control.name && (now.name || !read(chain).positional)) return false;
     const standards = { rivals: control.rivals, unreliable: new Set<string>() };
     const weighing = weigh(control, now, standards);
     return weighing.identifiedBy.length === 0 && wasRival(control, now, weighing, standards);

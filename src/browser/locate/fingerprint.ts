@@ -19,6 +19,7 @@ export interface Fingerprint extends Sketch {
 const MAX_RIVALS = 8;
 const MAX_TWINS = 3;
 const ADJACENT = 2;
+const SIBLING_REACH = 8;
 const MENUS = /^(navigation|menu|menubar|tablist|toolbar|banner|contentinfo)$/;
 
 export function pageMark(tree: PageTree, run: Run): string {
@@ -29,8 +30,9 @@ export function pageMark(tree: PageTree, run: Run): string {
 
 export function fingerprintOf(node: PageNode, tree: PageTree, run: Run): Fingerprint {
   const item = repeatingItem(node, tree);
+  const own = sketchOf(node, tree, run);
   return {
-    ...sketchOf(node, tree, run),
+    ...own,
     page: pageMark(tree, run),
     titles: titledBy(node, tree),
     repeated: !!item || undefined,
@@ -38,9 +40,13 @@ export function fingerprintOf(node: PageNode, tree: PageTree, run: Run): Fingerp
       const sketch = sketchOf(rival, tree, run);
       // Only a rival of the same name has to be told apart by where it stands.
       const { kind, tag, name, marks, classes, detail } = sketch;
-      return labelOf(rival) === labelOf(node) ? sketch : { kind, tag, name, marks, classes, detail };
+      return isNamesake(name, own.name) ? sketch : { kind, tag, name, marks, classes, detail };
     }),
   };
+}
+
+export function isNamesake(one: string, other: string): boolean {
+  return one.toLowerCase() === other.toLowerCase();
 }
 
 /** The nearest container whose siblings hold a control of the same name. */
@@ -52,11 +58,13 @@ export function repeatingItem(node: PageNode, tree: PageTree): PageNode | undefi
   return tree
     .ancestorsOf(node)
     .slice(0, 8)
-    .find((item) =>
-      alike(tree.parentOf(item), item)
-        .slice(0, 10)
-        .some((other) => other !== item && [...walk(other)].some(isTwin)),
-    );
+    .find((item) => {
+      const siblings = alike(tree.parentOf(item), item);
+      const start = Math.max(siblings.indexOf(item) - SIBLING_REACH, 0);
+      return siblings
+        .slice(start, start + 2 * SIBLING_REACH)
+        .some((other) => other !== item && [...walk(other)].some(isTwin));
+    });
 }
 
 export function titledBy(node: PageNode, tree: PageTree): Fingerprint['titles'] {

@@ -122,7 +122,7 @@ export function sketchOf(node: PageNode, tree: PageTree, run: Run): Sketch {
 function nameOf(node: PageNode, run: Run): { name: string; detail?: string } {
   const blocks = isField(node) || node.attributes?.['aria-label'] ? [] : textBlocks(node).slice(0, 5);
   const isCard = blocks.filter(({ inline }) => !inline).length > 0 && blocks.length > 1 && blocks[0] !== node;
-  const [title, ...rest] = isCard ? blocks.map(shownText) : [];
+  const [title, ...rest] = isCard ? blocks.map(shownText).filter((text) => /[\p{L}\p{N}]/u.test(text)) : [];
   const content = isField(node) ? tidy(node.value ?? '') || shownText(node) : '';
   const badges = [...walk(node)]
     .slice(1, 30)

@@ -61,7 +61,7 @@ export function matchLocator(search: Search, { containers, taken }: Clues): Matc
         score < CERTAIN &&
         titledBy(node, tree) &&
         'its name picks it from a list, and that is an expected value',
-      changedKind && compareNames(old.name, now.name) !== 'same' && 'both its name and its role differ',
+      changedKind && old.name !== now.name && 'both its name and its role differ',
       changedKind && containers.length === 0 && isUsualTwin(old, node, search) && 'it may always have been there',
     ].find((reason) => typeof reason === 'string' && reason);
     return { node, score, evidence: [evidence], objection: objection || undefined, keys: reading.keys };
@@ -82,8 +82,9 @@ export function matchLocator(search: Search, { containers, taken }: Clues): Matc
       };
 }
 
-/** A form's button often has a link of the same name in the header, and that link a button. */
+/** A form's button often has a link of the same name in the header, and that link a button. A title repeats either. */
 function isUsualTwin(old: Sketch, node: PageNode, { tree }: Search): boolean {
+  if (!node.role && !node.handler) return true;
   if (old.kind === 'link') return !!node.submits;
   return node.role === 'link' && !!tree.closest(node, ({ role }) => PAGE_FURNITURE.test(role ?? ''));
 }
@@ -114,8 +115,12 @@ function resemblance(
     isWithin(dropped.size > 0 ? dropped : was, inCode) && !added.some((word) => inCode.has(word));
   // A page may well have both Delete and Delete account. One row hardly has.
   const isSafe = graveKinds(is).size === 0 || dropped.size > 0 || isInRow;
+  // Of a long name, some word is in any address by chance. A control without a name has to have it in its attributes.
   const isSmallChange =
-    added.length <= 2 && !added.some((word) => SYNONYMS.has(word)) && (!!now.name || old.kind === now.kind);
+    was.size <= 3 &&
+    added.length <= 2 &&
+    !added.some((word) => SYNONYMS.has(word)) &&
+    (!!now.name || (old.kind === now.kind && isWithin(was, codeWords(now))));
   if (codeKeepsOldName && isSafe && isSmallChange && (likeness !== 'related' || dropped.size > 0))
     return [LIKELY, 'the old name in its code'];
   return [{ unrelated: 0, related: 2 }[likeness as string] ?? 3, ''];

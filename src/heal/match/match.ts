@@ -1,4 +1,4 @@
-import { type Fingerprint, pageMark } from '../../browser/locate/fingerprint.ts';
+import { type Fingerprint, isNamesake, pageMark } from '../../browser/locate/fingerprint.ts';
 import { isControl, type Sketch, sketchOf } from '../../browser/locate/sketch.ts';
 import { hasItemRole } from '../../browser/tree/items.ts';
 import type { PageTree } from '../../browser/tree/page-tree.ts';
@@ -64,11 +64,12 @@ export function matchFingerprint(old: Fingerprint, search: Search): Match {
   const sketches = new Map(nodes.map((node) => [node, blind(sketchOf(node, tree, run))]));
   const present = controlsByName(search);
   const { standards, survivors } = standardsFor(old, present);
+  const twins = [...present].flatMap(([name, named]) => (isNamesake(name, old.name) ? named : []));
   const isOtherScreen = old.page !== pageMark(tree, run) && survivors * 2 <= old.rivals.length;
   const candidates = [...sketches].map(([node, now]): Candidate => {
     const weighing = weigh(blind(old), now, standards);
     const score = weighing.score - (isOtherScreen ? OTHER_SCREEN : 0);
-    const isRival = wasRival(old, now, weighing, standards, weighing.score >= ENOUGH ? present.get(old.name) : []);
+    const isRival = wasRival(old, now, weighing, standards, weighing.score >= ENOUGH ? twins : []);
     const objection = isRival
       ? 'it was there before, beside the old one'
       : (weighing.objection ??
@@ -162,12 +163,12 @@ export function wasRival(
 ): boolean {
   return old.rivals.some((rival) => {
     if (isFieldSketch(rival) !== isFieldSketch(now)) return false;
-    if (rival.name !== old.name && rival.name && compareNames(rival.name, now.name) === 'same') return true;
+    const isTwin = isNamesake(rival.name, old.name);
+    if (!isTwin && rival.name && compareNames(rival.name, now.name) === 'same') return true;
     const standards = { rivals: [old, ...old.rivals.filter((other) => other !== rival)], unreliable };
     const asRival = weigh(rival, now, standards);
     // Of a rival with another name, the surroundings are not kept, so the scores cannot be compared.
-    if (rival.name !== old.name)
-      return asRival.identifiedBy.length > weighing.identifiedBy.length && !asRival.objection;
+    if (!isTwin) return asRival.identifiedBy.length > weighing.identifiedBy.length && !asRival.objection;
     if (asRival.score <= weighing.score - RIVAL_MARGIN) return false;
     return !twins.some((twin) => weigh(rival, twin, standards).score >= asRival.score + RIVAL_MARGIN);
   });

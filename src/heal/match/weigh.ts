@@ -1,6 +1,6 @@
 import type { Sketch } from '../../browser/locate/sketch.ts';
 import { compareNames, graveKinds, isWithin, type Likeness, lacking, meaningOf } from './names.ts';
-import { BROKEN_TEXT, GENERIC_NOUNS, OTHER_DEEDS, QUALIFIERS } from './vocabulary.ts';
+import { BROKEN_TEXT, GENERIC_NOUNS, OTHER_DEEDS } from './vocabulary.ts';
 
 /** What speaks for and against an element's being the one that a sketch was made of. */
 export interface Weighing {
@@ -133,15 +133,19 @@ interface Findings {
 function objectionTo(old: Sketch, now: Sketch, rivals: Sketch[], findings: Findings): string | undefined {
   const { likeness, soleSubmit, stands, agreeing, differing } = findings;
   if (BROKEN_TEXT.test(now.name) && !BROKEN_TEXT.test(old.name)) return 'its name looks broken';
-  if (likeness === 'opposed') return 'its name says that it does something else';
   const [was, is] = [meaningOf(old.name), meaningOf(now.name)];
+  // Close becomes Done often enough, on a button that is plainly the same.
+  const isNowDone = was.has('close') && /^(done|ok)$/i.test(now.name) && agreeing.length > 1;
+  if (likeness === 'opposed' && !isNowDone) return 'its name says that it does something else';
   const differs = `its ${differing.map((mark) => MARK_NAMES[mark] ?? mark).join(' and ')} changed as well`;
   if (likeness === 'same' || likeness === 'equivalent') {
     const isElsewhere = !stands.has('within') || !stands.has('heading');
     const doesOtherwise = differing.some((mark) => EFFECTS.has(mark) && now.marks?.[mark]);
     return isElsewhere && doesOtherwise && agreeing.length === 0 ? `it stands elsewhere, and ${differs}` : undefined;
   }
-  if (differing.length > 0 && differing.length >= agreeing.length) return differs;
+  const isOnlyRelabelled =
+    agreeing.some((mark) => mark === 'href' || mark === 'name') && differing.every((mark) => /^(test)?id$/.test(mark));
+  if (differing.length > 0 && differing.length >= agreeing.length && !isOnlyRelabelled) return differs;
   if (was.size === 0 && graveKinds(is).size > 0 && agreeing.every((mark) => mark === 'class'))
     return 'its name says that a mistake would do harm';
   if (agreeing.length > 0) return undefined;
@@ -160,15 +164,9 @@ function nameAloneShows(old: Sketch, now: Sketch, rivals: Sketch[], { likeness, 
   if (old.submits && !now.submits && !stands.has('within')) return false;
   const rivalWords = meaningOf(rivals.map(({ name }) => name).join(' '));
   const telling = lacking(was, rivalWords).filter((word) => !GENERIC_NOUNS.has(word));
-  const keepsWhatTells = telling.length > 0 && telling.every((word) => is.has(word));
   const added = lacking(is, was);
-  if (likeness === 'related') {
-    const sharesSubject = compareNames(telling.join(' '), now.name) !== 'unrelated';
-    const isQualified = added.some((word) => QUALIFIERS.has(word) && word !== 'as');
-    return (
-      staysPut && graveKinds(is).size === 0 && !isQualified && (isFieldSketch(old) ? sharesSubject : keepsWhatTells)
-    );
-  }
+  if (likeness === 'related')
+    return isFieldSketch(old) && staysPut && compareNames(telling.join(' '), now.name) !== 'unrelated';
   if (likeness === 'unrelated') return false;
   if (is.size <= was.size || isFieldSketch(old)) return true;
   // More words make another control where the page already tells controls apart that way, or where they change a noun.
