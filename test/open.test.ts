@@ -1,22 +1,13 @@
-import { createServer } from 'node:http';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect } from './helpers/mcp.ts';
 import { hooksRun, PROBE_FILES, startClub } from './helpers/probe-plugin.ts';
-import { hover, listen, run } from './helpers/processes.ts';
+import { hover, run } from './helpers/processes.ts';
 import { createProject } from './helpers/project.ts';
-import { startUntil } from './helpers/service.ts';
+import { freePort, startUntil } from './helpers/service.ts';
 
 const STRICT =
   "default-src 'none'; script-src 'self'; connect-src 'self'; require-trusted-types-for 'script'; trusted-types 'none'";
-
-/** A port that is free, with nothing on it yet. */
-async function freePort() {
-  const server = createServer();
-  const url = await listen(server);
-  server.close();
-  return new URL(url).port;
-}
 
 test('hover open puts the widget on an app with a strict CSP, and on no other origin, until the window closes', async () => {
   const [app, elsewhere] = [await startClub({ 'content-security-policy': STRICT }), await startClub()];

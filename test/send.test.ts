@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { claudeCodeEnv, scriptedModel } from './helpers/claude-code.ts';
 import { PROBE_FILES } from './helpers/probe-plugin.ts';
-import { connectWidget, startVite, viteProject } from './helpers/service.ts';
+import { connectWidget, freePort, socketAddress, startVite, viteProject } from './helpers/service.ts';
 
 async function start(turns, files = {}, env = {}, plugins = undefined) {
   const model = await scriptedModel(turns);
@@ -74,13 +74,15 @@ test('a prompt drives the page and is saved as a spec, and a follow-up gets the 
 }, 240_000);
 
 test('during a run the mode stays and a second prompt is refused, and after Stop the conversation goes on', async () => {
-  const { model, widget, event, send } = await start(
-    [() => new Promise(() => {}), { text: 'Back.' }, { text: 'New.' }],
-    PROBE_FILES,
-  );
+  const port = await freePort();
+  const turns = [() => new Promise(() => {}), { text: 'Back.' }, { text: 'New.' }];
+  const { model, url, widget, event, send } = await start(turns, PROBE_FILES, {}, `hover({ port: ${port} })`);
   widget.send('command', { text: 'Take your time.' });
   const { sessionId } = await event('session_start');
   await expect.poll(() => model.requests.length).toBe(1);
+  // The agent's tools are for the agent alone: the page's token does not open them.
+  const headers = { authorization: `Bearer ${(await socketAddress(url)).searchParams.get('token')}` };
+  expect((await fetch(`http://127.0.0.1:${port}/mcp/hover`, { method: 'POST', headers })).status).toBe(403);
   widget.send('command', { text: 'And this.' });
   expect((await widget.next('error')).message).toContain('still at work');
   expect(await widget.setMode('rival')).toMatchObject({ current: null });

@@ -164,7 +164,7 @@ test('a restart closes the old service before the new one starts, and so does Ct
   const before = await socketAddress(url());
   const widget = await connectWidget(url());
   await widget.setMode('probe');
-  project.write('vite.config.js', `${project.read('vite.config.js')}\n`);
+  project.write('hover.config.mjs', `${project.read('hover.config.mjs')}\n`);
   await expect.poll(output, { timeout: 60_000 }).toContain('server restarted');
   expect(hooksRun(project).slice(2)).toEqual(['probe deactivate', 'probe shutdown', 'probe start']);
   const after = await socketAddress(url());

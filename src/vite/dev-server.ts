@@ -1,7 +1,10 @@
 import type { EventEmitter } from 'node:events';
+import { existsSync } from 'node:fs';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { join, sep } from 'node:path';
 import { z } from 'zod';
 import { HoverError, messageOf } from '../project/errors.ts';
+import { CONFIG_FILES } from '../project/root.ts';
 import type { PluginEntry } from '../sdk/config.ts';
 import { Service } from '../service/service.ts';
 import { within } from '../support/activity.ts';
@@ -9,9 +12,10 @@ import type { HoverOptions } from './plugin.ts';
 
 /** What we use of Vite's server. It is spelled out, so that our types need no version of Vite. */
 export interface DevServer {
-  config: { root: string; logger: { error(message: string): void } };
+  config: { root: string; configFileDependencies: string[]; logger: { error(message: string): void } };
   middlewares: { use(handle: (request: IncomingMessage, response: ServerResponse, next: () => void) => void): unknown };
   httpServer: EventEmitter | null;
+  watcher: { add(files: string[]): unknown };
   resolvedUrls: { local: string[] } | null;
   listen(...args: never[]): Promise<unknown>;
   close(): Promise<void>;
@@ -48,6 +52,12 @@ export async function serveBeside(server: DevServer, options: HoverOptions, plug
   const service = await Service.start({ ...options, root: config.root, plugins });
   server.middlewares.use(service.pageDoor.middleware({ passesUpgrades: httpServer !== null }));
   httpServer?.on('upgrade', service.pageDoor.upgrade);
+
+  // An edit to hover.config restarts the server and reloads the page, as one to Vite's own config does.
+  const { root } = await service.pipeline.project();
+  const configFiles = CONFIG_FILES.map((name) => join(root, name).replaceAll(sep, '/'));
+  config.configFileDependencies.push(...configFiles);
+  server.watcher.add(configFiles.filter(existsSync));
 
   async function stop(): Promise<void> {
     await within(CLOSE_PATIENCE, service.close());

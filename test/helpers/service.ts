@@ -1,9 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
+import { listen } from './processes.ts';
 import { createProject, repoRoot } from './project.ts';
 
 /** A Vite project that has our package. */
@@ -19,6 +21,14 @@ export function viteProject(files = {}, plugins = 'hover({ port: 0 })') {
     fs.symlinkSync(target, project.path(`node_modules/${name}`), 'junction');
   }
   return project;
+}
+
+/** A port that is free, with nothing on it yet. */
+export async function freePort() {
+  const server = createServer();
+  const url = await listen(server);
+  server.close();
+  return new URL(url).port;
 }
 
 export const vite = (...args) => [process.execPath, join(repoRoot, 'node_modules/vite/bin/vite.js'), ...args];

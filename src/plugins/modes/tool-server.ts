@@ -29,6 +29,7 @@ export class ToolServer {
   readonly #onChange: () => void;
   #listed: Tool[] = [];
   #client?: Promise<Client>;
+  #isStopped = false;
 
   constructor(launch: ServerLaunch, log: (text: string) => void, onChange: () => void) {
     this.launch = launch;
@@ -36,7 +37,8 @@ export class ToolServer {
     this.#onChange = onChange;
   }
 
-  start(): Promise<Client> {
+  async start(): Promise<Client> {
+    if (this.#isStopped) throw new HoverError(`The MCP server ${this.launch.id} has stopped, since the mode changed.`);
     this.#client ??= this.#connect().catch((error) => {
       this.#client = undefined;
       throw error;
@@ -45,6 +47,7 @@ export class ToolServer {
   }
 
   async stop(): Promise<void> {
+    this.#isStopped = true;
     await this.#client?.then((client) => client.close()).catch(() => {});
   }
 
