@@ -24,17 +24,16 @@ test('hover open puts the widget on an app with a strict CSP, and on no other or
 
   const listenIn = () =>
     page.evaluate(async () => {
-      window.heard = [];
+      window.heard ??= [];
       window.__HOVER_LINK__.connect(
         (message) => window.heard.push(message),
         () => {},
       );
       await window.__HOVER_LINK__.load('plugin-0');
     });
-  await listenIn();
-  await expect
-    .poll(() => page.evaluate(() => window.heard.map(({ type }) => type)))
-    .toEqual(expect.arrayContaining(['hello', 'modes', 'steps']));
+  // The widget connects too, and the later connection takes the link over.
+  const greeting = () => listenIn().then(() => page.evaluate(() => window.heard.map(({ type }) => type)));
+  await expect.poll(greeting).toEqual(expect.arrayContaining(['hello', 'modes', 'steps']));
   await expect.poll(() => page.evaluate(() => window.probeRuns)).toBe(1);
   await expect(page.evaluate(() => document.body.insertAdjacentHTML('beforeend', '<b>'))).rejects.toThrow(
     'TrustedHTML',
