@@ -50,6 +50,8 @@ export class Driver {
   readonly run: Run;
   /** The current tab when it was last read. */
   tree!: PageTree;
+  /** Runs just before Playwright sends an action's input. */
+  beforeAction?: (action: Action) => Promise<void>;
   #inProgress?: InProgress;
 
   private constructor(project: Project, tabs: Tabs, run: Run) {
@@ -136,6 +138,15 @@ export class Driver {
     return this.#finish(this.#inProgress);
   }
 
+  /** Begins a step that a person does by hand. What it gives waits for the page, and tells what came of the step. */
+  witness(before: PageTree): () => Promise<Outcome> {
+    const step = { before, tab: this.tabs.current, work: Promise.resolve() };
+    this.tabs.waits.clear();
+    this.tabs.journal.beginStep();
+    this.#inProgress = step;
+    return () => this.#finish(step);
+  }
+
   /** Answers the open dialog. The outcome is that of the action that opened it, dialog and all. */
   async answer(answer: DialogAnswer): Promise<Outcome> {
     const tab = this.tabs.withDialog;
@@ -204,6 +215,7 @@ export class Driver {
     const reveal = revealCode(action);
     try {
       if (reveal) await this.#evaluate(reveal);
+      await this.beforeAction?.(action);
       const chooser =
         action.do === 'chooseFile' && tab.page.waitForEvent('filechooser', { timeout: 2500 }).catch(() => undefined);
       await this.#evaluate(actionCode(action, { signal: code.value(signal) }));

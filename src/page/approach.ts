@@ -1,3 +1,4 @@
+import { STEP_ASIDE, WIDGET_TAG } from '../flow/gesture.ts';
 import type { Approach } from '../flow/page-node.ts';
 import { matches } from './matches.ts';
 import { hoverEffects, selfAndAncestors } from './mutations.ts';
@@ -23,6 +24,10 @@ function hitAtMiddle(element: Element): Element | undefined {
   const box = element.getClientRects()[0] ?? element.getBoundingClientRect();
   const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
   let hit = document.elementFromPoint(x, y);
+  if (hit?.localName === WIDGET_TAG) {
+    hit.dispatchEvent(new Event(STEP_ASIDE));
+    hit = document.elementFromPoint(x, y);
+  }
   while (hit?.shadowRoot) {
     const inner = hit.shadowRoot.elementFromPoint(x, y);
     if (!inner || inner === hit) break;

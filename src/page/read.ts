@@ -1,4 +1,5 @@
 import { beginAriaCaches, endAriaCaches } from 'ivya/utils';
+import { WIDGET_TAG } from '../flow/gesture.ts';
 import { HUD_TAG } from '../flow/hud-view.ts';
 import { MAX_ELEMENTS, type PageNode, type Reading, type ReadRequest, type WireNode } from '../flow/page-node.ts';
 import { takeAnnouncements } from './announcements.ts';
@@ -20,7 +21,7 @@ interface Entry {
   holdsControls: boolean;
 }
 
-const UNRENDERED = new Set(['script', 'style', 'noscript', 'template', 'head', 'link', 'meta', HUD_TAG]);
+const UNRENDERED = new Set(['script', 'style', 'noscript', 'template', 'head', 'link', 'meta', HUD_TAG, WIDGET_TAG]);
 const CHILDLESS = new Set(['select', 'textarea', 'iframe', 'frame', 'canvas', 'video', 'audio', 'object']);
 // In a list this long, the items that nothing touched are not looked at again.
 const LONG_LIST = 64;

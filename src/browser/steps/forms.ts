@@ -158,7 +158,7 @@ export async function select(session: Session, step: Valued): Promise<void> {
 }
 
 /** The label that picks the option, or its value where two options share a label. */
-function pickOption(options: NonNullable<PageNode['options']>, wanted: string): string | undefined {
+export function pickOption(options: NonNullable<PageNode['options']>, wanted: string): string | undefined {
   const text = tidy(wanted);
   const partial = options.filter(([label]) => label.toLowerCase().includes(text.toLowerCase()));
   const option =

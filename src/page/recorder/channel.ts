@@ -1,0 +1,68 @@
+import { type Gesture, type Pass, RECORDER_BINDING, WIDGET_TAG } from '../../flow/gesture.ts';
+import { AGENT_KEY, type PageAgent } from '../../flow/page-node.ts';
+
+export const agent = (): PageAgent | undefined => Reflect.get(window, Symbol.for(AGENT_KEY));
+export const stopping = new AbortController();
+export const elements: Element[] = [];
+
+export const gate: {
+  pass?: Pass;
+  /** Held gestures that have not been done yet. Whatever comes after them has to wait its turn. */
+  waiting: number;
+  /** Sends a click that is waiting to see whether it becomes a double one. */
+  flush?: () => void;
+} = { waiting: 0 };
+
+export function numberOf(element: Element): number {
+  const known = elements.indexOf(element);
+  return known >= 0 ? known : elements.push(element) - 1;
+}
+
+export function report(gesture: Gesture): void {
+  gate.flush?.();
+  const isHeld = gesture.kind !== 'edit';
+  if (isHeld) gate.waiting++;
+  const done = () => isHeld && gate.waiting--;
+  Promise.resolve(Reflect.get(window, RECORDER_BINDING)?.(gesture)).then(done, done);
+}
+
+export function hold(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** Hears a person's input to the page before the page does. */
+export function listen<Type extends keyof WindowEventMap>(
+  types: Type[],
+  listener: (event: WindowEventMap[Type], target: Element) => void,
+): void {
+  const hear = (event: WindowEventMap[Type]) => {
+    const path = event.composedPath();
+    const [target] = path;
+    const isWidget = path.some((node) => node instanceof Element && node.localName === WIDGET_TAG);
+    // Playwright's own selectOption and fill send untrusted events, as do the app's scripts.
+    if (event.isTrusted && target instanceof Element && !isWidget) listener(event, target);
+  };
+  for (const type of types) addEventListener(type, hear, { capture: true, signal: stopping.signal });
+}
+
+const PICKERS = /^(date|time|datetime-local|month|week|color|range)$/;
+const BUTTONS = /^(button|submit|reset|image|checkbox|radio|file)$/;
+
+/** A control that the browser itself draws and works, so that it needs the person's own input. */
+export function isPicker(element: Element): boolean {
+  return element instanceof HTMLInputElement ? PICKERS.test(element.type) : !!element.closest('select');
+}
+
+/** The text field or editor that an element is, or is part of. */
+export function textFieldOf(element: Element): HTMLElement | undefined {
+  if (element instanceof HTMLInputElement)
+    return BUTTONS.test(element.type) || isPicker(element) || element.readOnly ? undefined : element;
+  if (element instanceof HTMLTextAreaElement) return element.readOnly ? undefined : element;
+  let editor: HTMLElement | undefined;
+  for (let node: Element | null = element; node instanceof HTMLElement && node.isContentEditable; ) {
+    editor = node;
+    node = node.parentElement;
+  }
+  return editor;
+}
