@@ -1,10 +1,16 @@
-import { defineConfig } from 'tsdown';
+import { defineConfig, type UserConfig } from 'tsdown';
 
 /** What `hover-hook` loads only on demand. It is built with the rest, and stays out of that bin's small bundle. */
 const hookExtras = { 'hook-setup': 'src/cli/hook-setup.ts', 'hook-gates': 'src/hooks/gates/index.ts' };
 
 /** The libraries that are built into `dist`, and the file of each that has to go with it. */
-const bundledLicences = { ivya: 'LICENCE', birpc: 'LICENSE', zod: 'LICENSE', 'zod-to-json-schema': 'LICENSE' };
+const bundledLicences = {
+  ivya: 'LICENCE',
+  birpc: 'LICENSE',
+  preact: 'LICENSE',
+  zod: 'LICENSE',
+  'zod-to-json-schema': 'LICENSE',
+};
 
 export default defineConfig([
   {
@@ -104,5 +110,19 @@ export default defineConfig([
     deps: { alwaysBundle: [/^(birpc|zod)/], onlyBundle: ['birpc', 'zod', 'zod-to-json-schema'] },
   },
   { entry: { link: 'src/page/link/index.ts' }, platform: 'browser', format: 'iife', minify: true, dts: false },
+  { entry: { recorder: 'src/page/recorder/index.ts' }, platform: 'browser', format: 'iife', minify: true, dts: false },
+  ...['loader.ts', 'panel.tsx', 'locate.ts'].map(
+    (file): UserConfig => ({
+      entry: `src/widget/${file}`,
+      outDir: 'dist/widget',
+      tsconfig: 'src/widget/tsconfig.json',
+      platform: 'browser',
+      format: 'iife',
+      minify: true,
+      dts: false,
+      outputOptions: { entryFileNames: '[name].js' },
+      deps: { onlyBundle: false },
+    }),
+  ),
   { entry: { hud: 'src/page/hud/index.ts' }, platform: 'browser', format: 'iife', minify: true, dts: false },
 ]);

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { CDPSession, Page } from 'playwright-core';
+import { WIDGET_KEY } from '../flow/gesture.ts';
 import { HUD_DRAW, type HudView } from '../flow/hud-view.ts';
 import type { Step } from '../flow/step.ts';
 import { clip } from '../flow/text.ts';
@@ -147,8 +148,14 @@ export function hudOf(session: Session): Hud {
 }
 
 /** Every screenshot of a session's page is taken inside this. */
-export function withoutHud<T>(session: Session, work: () => Promise<T>): Promise<T> {
-  return huds.get(session)?.hiddenDuring(work) ?? work();
+export async function withoutHud<T>(session: Session, work: () => Promise<T>): Promise<T> {
+  const hideWidget = async (hidden: boolean) => {
+    await session.livePage
+      ?.evaluate(`window[Symbol.for("${WIDGET_KEY}")]?.host.toggleAttribute("hidden", ${hidden})`)
+      .catch(() => {});
+  };
+  await hideWidget(true);
+  return (huds.get(session)?.hiddenDuring(work) ?? work()).finally(() => hideWidget(false));
 }
 
 /** Shows a person who is watching which tool is at work, and takes the HUD along if the call changed tabs. */

@@ -27,6 +27,8 @@ export interface Recording {
   run: Run;
   /** The account that it began signed in as. */
   as?: string;
+  /** A person has deleted steps, so what the others did may have depended on those. */
+  hasGaps?: boolean;
 }
 
 export const MAX_STEPS = 1000;

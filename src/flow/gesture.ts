@@ -1,5 +1,6 @@
 /** The element that holds the widget. Pages are read without it. */
 export const WIDGET_TAG = 'hover-widget';
+export const WIDGET_KEY = 'hoverweave.widget';
 /** Sent to that element when it lies over something that is about to be clicked. */
 export const STEP_ASIDE = 'hover:step-aside';
 

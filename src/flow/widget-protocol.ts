@@ -87,11 +87,12 @@ export interface ServiceRequests {
   'open-in-hover': { url: string };
   /** Saves the service's recording, whoever made it. */
   'save-spec': { name: string; description?: string; overwrite?: boolean; accept?: ('errors' | 'unproven')[] };
-  'record-start': { url: string };
+  /** With `fresh: false`, adds to the recording that there is. */
+  'record-start': { url: string; fresh?: boolean };
   'record-stop': undefined;
   'record-delete': { number: number };
-  /** `target` names the element that the person pointed at. */
-  'record-check': { target: string; is: CheckKind };
+  /** Answers `wantsFile` with a path in the project, or with none to leave the upload out. */
+  'record-upload': { path?: string };
 }
 
 /** The payload of each message that the service sends. */
@@ -104,7 +105,7 @@ export interface WidgetNotices {
   conversation: { events: AgentEvent[]; running: boolean; sessionId?: string };
   event: AgentEvent;
   /** The service's one recording, after each change. `recording` is whether a person's clicks are being taken. */
-  steps: { steps: StepInfo[]; recording: boolean };
+  steps: { steps: StepInfo[]; recording: boolean; typing?: string; wantsFile?: boolean };
   opened: { url: string };
   /** `path` is relative to the project. `report` says what the spec asserts. */
   'spec-saved': { name: string; path: string; report: string };

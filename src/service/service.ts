@@ -14,6 +14,7 @@ import { forPeople } from './agent/wording.ts';
 import { showWidgetIn } from './browser-door.ts';
 import { McpDoor } from './mcp-door.ts';
 import { PageDoor } from './page-door.ts';
+import { RecorderSwitch } from './record/switch.ts';
 import { Widgets } from './widgets.ts';
 
 const DEFAULT_PORT = 51_789;
@@ -39,8 +40,7 @@ export class Service {
   readonly widgets = new Widgets(this);
   readonly pageDoor = new PageDoor(this);
   readonly mcpDoor = new McpDoor(this);
-  /** Whether a person's clicks are being recorded. */
-  isRecording = false;
+  readonly recorder = new RecorderSwitch(this);
   port = 0;
   readonly #server: Server;
   #closing?: Promise<void>;
@@ -74,6 +74,11 @@ export class Service {
       await service.close();
       throw error;
     }
+  }
+
+  /** Whether a person's clicks are being recorded. */
+  get isRecording(): boolean {
+    return !!this.recorder.current;
   }
 
   get manifests(): HoverPluginManifest[] {
@@ -113,7 +118,9 @@ export class Service {
         kind: isAction(step) ? 'action' : 'check',
       }),
     );
-    return { type: 'steps', payload: { steps, recording: this.isRecording } };
+    const { typing, wantsFile } = this.recorder.current ?? {};
+    const underWay = { ...(typing && { typing: mask(typing) }), ...(wantsFile && { wantsFile: true }) };
+    return { type: 'steps', payload: { steps, recording: this.isRecording, ...underWay } };
   }
 
   announceSteps(): void {

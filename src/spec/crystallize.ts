@@ -78,7 +78,7 @@ export async function crystallize(
   const barred = await barredOrigin(project, flow);
   const { script, stop, slow }: Composition = barred
     ? { script: await composeUnreplayed(flow) }
-    : await compose(stage, flow, { dropped: flow.steps.length < recording.steps.length });
+    : await compose(stage, flow, { dropped: !!recording.hasGaps || flow.steps.length < recording.steps.length });
   if (stop?.error instanceof Unreachable && !accept.includes('unproven'))
     throw new HoverError(`Not saved, and the recording is kept. ${stop.error.message}`);
   if (!stop) assertAssertsSomething(script, flow);

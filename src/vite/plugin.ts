@@ -1,5 +1,6 @@
 import type { PluginEntry } from '../sdk/config.ts';
 import type { DevServer } from './dev-server.ts';
+import { stampSources } from './stamp.ts';
 
 export interface HoverOptions {
   /** The service's port on 127.0.0.1. When it is in use, the next is tried. By default 51789. */
@@ -46,5 +47,6 @@ export function hover(options: HoverOptions = {}, ...plugins: PluginEntry[]) {
         (await import('./dev-server.ts')).serveBeside(server, options, plugins),
       transformIndexHtml: () => [{ tag: 'script', attrs, injectTo: 'head' as const }],
     },
+    ...(options.sourceAttribution === false ? [] : [{ ...stampSources(), apply }]),
   ];
 }

@@ -37,7 +37,11 @@ const HANDLERS: { [Type in keyof WidgetNotices]: (payload: WidgetNotices[Type]) 
   },
   steps(flow) {
     const begins = flow.recording && !state.flow.recording;
-    update({ flow, ...(begins && { view: 'steps', isStartingToRecord: false }), ...(flow.wantsFile && { isOpen: true }) });
+    update({
+      flow,
+      ...(begins && { view: 'steps', isStartingToRecord: false }),
+      ...(flow.wantsFile && { isOpen: true }),
+    });
   },
   opened: () => toast("Opened in Hoverweave's browser."),
   'spec-saved'(reply) {
@@ -56,10 +60,10 @@ const HANDLERS: { [Type in keyof WidgetNotices]: (payload: WidgetNotices[Type]) 
 };
 
 function receive({ type, payload }: PluginMessage): void {
-  if (Object.hasOwn(HANDLERS, type)) return HANDLERS[type as keyof WidgetNotices](payload as never);
   const [, save] = /^(save:.*):saved$/.exec(type) ?? [];
   if (save) saved(save, payload as { name: string; path: string });
-  deliver(type, payload);
+  if (Object.hasOwn(HANDLERS, type)) HANDLERS[type as keyof WidgetNotices](payload as never);
+  else deliver(type, payload);
 }
 
 export function connect(): void {

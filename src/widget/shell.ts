@@ -1,3 +1,4 @@
+import { WIDGET_KEY } from '../flow/gesture.ts';
 import type { WidgetLink } from '../flow/widget-protocol.ts';
 
 /** What the loader sets up for the scripts that come later. Each of those is a bundle of its own. */
@@ -11,7 +12,7 @@ export interface Shell {
   locatorOf?(element: Element): string;
 }
 
-export const SHELL_KEY = Symbol.for('hoverweave.widget');
+export const SHELL_KEY = Symbol.for(WIDGET_KEY);
 
 export function theShell(): Shell {
   return Reflect.get(window, SHELL_KEY);

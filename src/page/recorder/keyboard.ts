@@ -14,7 +14,9 @@ function keysOf(event: KeyboardEvent): string {
   const isCharacter = [...event.key].length === 1 && !isCommand;
   if (isCharacter && !(event.altKey && /^[a-z\d]$/i.test(event.key))) return event.key === ' ' ? 'Space' : event.key;
   const key = event.key === ' ' ? 'Space' : event.key;
-  return [isCommand && 'ControlOrMeta', event.altKey && 'Alt', event.shiftKey && 'Shift', key].filter(Boolean).join('+');
+  return [isCommand && 'ControlOrMeta', event.altKey && 'Alt', event.shiftKey && 'Shift', key]
+    .filter(Boolean)
+    .join('+');
 }
 
 /** Whether a key only changes what a field holds, which its `input` event will tell. */
@@ -39,7 +41,8 @@ function keyDown(event: KeyboardEvent, target: Element): void {
   heldKeys.add(event.code);
   // While a click waits, the focus is not yet where the person takes it to be.
   const isLate = gate.waiting > 0;
-  const mayBeTyping = editing || (isLate && (/^(.|Space|Backspace|Delete)$/u.test(keys) || EDITING_SHORTCUT.test(keys)));
+  const mayBeTyping =
+    editing || (isLate && (/^(.|Space|Backspace|Delete)$/u.test(keys) || EDITING_SHORTCUT.test(keys)));
   report({ kind: mayBeTyping ? 'key' : 'press', keys, element: isLate ? undefined : numberOf(target) });
 }
 

@@ -19,11 +19,13 @@ export const flow: Family = {
     'open-in-hover': handler({ url: z.string().max(20_000) }, async ({ url }, exchange) => {
       const { service, reply } = exchange;
       assertIdle(service);
+      if (service.isRecording) await service.recorder.stop();
       await service.open(pageUrl(url, exchange));
       reply({ type: 'opened', payload: { url } });
     }),
     'save-spec': handler(save, async ({ name, description, overwrite, accept }, { service, reply }) => {
       assertIdle(service);
+      if (service.isRecording) await service.recorder.stop();
       if (!service.pipeline.session.flow?.steps.length)
         throw new HoverError('There is nothing to save yet. Record a flow, or send a prompt.');
       const before = await specNamed(service, name);
@@ -35,7 +37,7 @@ export const flow: Family = {
   },
 };
 
-function assertIdle({ conversation }: Service): void {
+export function assertIdle({ conversation }: Service): void {
   if (conversation.isRunning) throw new HoverError('The agent is using the browser. Wait for it, or stop it.');
 }
 

@@ -15,6 +15,7 @@ export const plugins: Family = {
     'set-mode': handler({ modeId: z.string().max(200).nullable() }, async ({ modeId }, { service, reply }) => {
       try {
         if (service.conversation.isRunning) throw new HoverError('The mode cannot change during a run. Stop it first.');
+        if (service.isRecording) await service.recorder.stop();
         const { modes } = service.plugins;
         if (modes) return await modes.set(modeId);
         if (modeId !== null) throw new HoverError('No plugin has a mode.');

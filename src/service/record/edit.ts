@@ -42,7 +42,9 @@ export class Edit {
 
   /** For people, and without the value, which may be a password. */
   get description(): string | undefined {
-    return this.value === undefined ? undefined : `Fill ${JSON.stringify(labelOf(this.node).slice(0, 80) || 'a field')}`;
+    return this.value === undefined
+      ? undefined
+      : `Fill ${JSON.stringify(labelOf(this.node).slice(0, 80) || 'a field')}`;
   }
 
   async record(): Promise<void> {
@@ -65,7 +67,10 @@ export class Edit {
     if (options) {
       const [label = value] = options.find((option) => option[1] === value) ?? [];
       const isShared = options.filter(([other]) => other === label).length > 1;
-      return { do: 'select', value: phraseOf(isShared ? value : (pickOption(options, label) ?? value), driver.run.bindings) };
+      return {
+        do: 'select',
+        value: phraseOf(isShared ? value : (pickOption(options, label) ?? value), driver.run.bindings),
+      };
     }
     if (!password || !value) return { do: 'fill', value: readValue(driver, value) };
     // The spec would type the secret there on every run.

@@ -2,8 +2,7 @@ import type { Page } from 'playwright-core';
 
 /** Something that a person did with the browser's own controls, which no script in the page hears. */
 export type BrowserMove =
-  | { kind: 'load'; verb: 'goto' | 'back' | 'reload'; url: string }
-  | { kind: 'dialog'; answer: string };
+  { kind: 'load'; verb: 'goto' | 'back' | 'reload'; url: string } | { kind: 'dialog'; answer: string };
 
 /** Reports the address bar, Back, Forward, Reload and answers to dialogs. Gives the way to stop. */
 export async function watchBrowser(page: Page, report: (move: BrowserMove) => void): Promise<() => Promise<void>> {

@@ -117,7 +117,9 @@ export class Recorder {
     const session = this.#session;
     const { tabs } = this.#driver;
     if (move.kind === 'dialog')
-      void this.#enqueue(async () => tabs.withDialog && this.#acting(() => perform(session, { do: 'dialog', value: move.answer })));
+      void this.#enqueue(
+        async () => tabs.withDialog && this.#acting(() => perform(session, { do: 'dialog', value: move.answer })),
+      );
     else if (!this.#isActing)
       void this.#enqueue(async () => {
         await this.#endEdit();
@@ -224,7 +226,8 @@ export class Recorder {
   async #turnTo(frame: Frame | undefined): Promise<void> {
     const { tabs } = this.#driver;
     const index = tabs.open.findIndex(({ page }) => page === frame?.page());
-    if (index >= 0 && tabs.open[index] !== tabs.current) await perform(this.#session, { do: 'tab', value: `${index + 1}` });
+    if (index >= 0 && tabs.open[index] !== tabs.current)
+      await perform(this.#session, { do: 'tab', value: `${index + 1}` });
     await this.#driver.look();
   }
 

@@ -8,8 +8,8 @@ const MAX_SOURCES = 5;
 export function sourcesOf(element: Element): string[] {
   const byFile = new Map<string, string>();
   for (let node: Node | null = element; node; node = node instanceof ShadowRoot ? node.host : node.parentNode) {
-    const source = node instanceof Element && node.getAttribute(SOURCE);
-    const file = source && source.replace(/:\d+:\d+$/, '');
+    const source = node instanceof Element ? node.getAttribute(SOURCE) : null;
+    const file = source?.replace(/:\d+:\d+$/, '');
     if (source && file && !byFile.has(file)) byFile.set(file, source);
   }
   return [...byFile.values()].slice(0, MAX_SOURCES);

@@ -1,5 +1,6 @@
 const POINTER = 'down up move over out cancel'.split(' ').flatMap((name) => [`pointer${name}`, `mouse${name}`]);
-const OTHERS = `click dblclick auxclick contextmenu wheel touchstart touchmove touchend keydown keyup keypress beforeinput
+const OTHERS =
+  `click dblclick auxclick contextmenu wheel touchstart touchmove touchend keydown keyup keypress beforeinput
   input focus blur focusin focusout copy cut paste compositionstart compositionupdate compositionend`.split(/\s+/);
 
 /**
@@ -18,7 +19,8 @@ export function shield(host: HTMLElement, root: ShadowRoot): void {
   };
   for (const type of [...POINTER, ...OTHERS]) addEventListener(type, stop, true);
   // What arises inside the root and is not stopped above, such as the end of an animation, does not bubble out.
-  for (const type of ['dragstart', 'drop', 'selectstart']) root.addEventListener(type, (event) => event.stopPropagation());
+  for (const type of ['dragstart', 'drop', 'selectstart'])
+    root.addEventListener(type, (event) => event.stopPropagation());
 }
 
 /** From outside, a closed root does not say which of its elements an event is for. */

@@ -34,6 +34,7 @@ export function namespacedSheet(css: string, pluginName: string): CSSStyleSheet 
 export function modeSheet(hasModes: boolean, accent: string | undefined): CSSStyleSheet {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(`.hover {} ${hasModes ? '.mode-bar { display: block }' : ''}`);
-  if (accent && CSS.supports('color', accent)) (sheet.cssRules[0] as CSSStyleRule).style.setProperty('--accent', accent);
+  if (accent && CSS.supports('color', accent))
+    (sheet.cssRules[0] as CSSStyleRule).style.setProperty('--accent', accent);
   return sheet;
 }

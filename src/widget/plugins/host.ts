@@ -73,7 +73,11 @@ export const host: WidgetHost = {
 function adoptSheets(): void {
   const { current, available } = state.modes;
   const accent = available.find(({ id }) => id === current)?.accent;
-  root.adoptedStyleSheets = [...root.adoptedStyleSheets.slice(0, 1), modeSheet(available.length > 0, accent), ...pluginSheets];
+  root.adoptedStyleSheets = [
+    ...root.adoptedStyleSheets.slice(0, 1),
+    modeSheet(available.length > 0, accent),
+    ...pluginSheets,
+  ];
 }
 
 function show(plugin: WidgetPluginSpec | undefined): void {
@@ -89,7 +93,8 @@ function show(plugin: WidgetPluginSpec | undefined): void {
 /** Follows the service's mode: the plugin that had the widget leaves it before the next one enters. */
 export function applyMode(): void {
   const [last, next] = [owner, [...specs.values()].find(({ modeId }) => modeId === state.modes.current)];
-  if (last === next) return adoptSheets();
+  adoptSheets();
+  if (last === next) return;
   if (last) {
     show(undefined);
     guarded(last.name, 'onDeactivate', () => last.onDeactivate?.(host));

@@ -14,7 +14,11 @@ function Prose({ text }: { text: string }) {
     <p class="said">
       {pieces.map((piece, index) => {
         if (index % 2 === 0) return piece;
-        return piece.startsWith('`') ? <code key={index}>{piece.slice(1, -1)}</code> : <b key={index}>{piece.slice(2, -2)}</b>;
+        return piece.startsWith('`') ? (
+          <code key={piece}>{piece.slice(1, -1)}</code>
+        ) : (
+          <b key={piece}>{piece.slice(2, -2)}</b>
+        );
       })}
     </p>
   );
@@ -73,7 +77,9 @@ function Welcome() {
 
 export function Chat() {
   const { events, isRunning, agent } = state;
-  const results = new Map(events.flatMap((event) => (event.kind === 'tool_result' ? [[event.id, event] as const] : [])));
+  const results = new Map(
+    events.flatMap((event) => (event.kind === 'tool_result' ? [[event.id, event] as const] : [])),
+  );
   const runStart = events.findLastIndex(({ kind }) => kind === 'prompt');
   const entry = (event: AgentEvent, index: number) => {
     if (event.kind === 'prompt') return <p class="asked">{event.text}</p>;

@@ -24,11 +24,17 @@ export function Fix({ element, locator }: { element: Element; locator?: string }
     Errors: errors > 0 ? `${errors} recent, included` : undefined,
   };
   return (
-    <Sheet title="Fix an element" onClose={close} actions={<IconButton icon="pick" label="Pick another" onClick={() => startPicking('fix')} />}>
+    <Sheet
+      title="Fix an element"
+      onClose={close}
+      actions={<IconButton icon="pick" label="Pick another" onClick={() => startPicking('fix')} />}
+    >
       <form class="form" onSubmit={submit}>
         <div class="form-body">
           <dl class="facts">
-            {Object.entries(facts).map(([name, value]) => value && [<dt key={name}>{name}</dt>, <dd key={value}>{value}</dd>])}
+            {Object.entries(facts).map(
+              ([name, value]) => value && [<dt key={name}>{name}</dt>, <dd key={value}>{value}</dd>],
+            )}
           </dl>
           <label>
             What is wrong?

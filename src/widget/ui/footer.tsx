@@ -48,10 +48,21 @@ export function Footer() {
       <div class="row">
         {modes.current === null && (
           <>
-            <button type="button" class="btn record-btn" title="Record a new flow from this page, in a clean window of Hoverweave's browser" disabled={!isUp || isRunning || isStartingToRecord} onClick={() => startRecording(true)}>
+            <button
+              type="button"
+              class="btn record-btn"
+              title="Record a new flow from this page, in a clean window of Hoverweave's browser"
+              disabled={!isUp || isRunning || isStartingToRecord}
+              onClick={() => startRecording(true)}
+            >
               <Icon name="record" /> Record
             </button>
-            <button type="button" class="btn fix-btn" title="Pick an element and copy a prompt about it" onClick={() => startPicking('fix')}>
+            <button
+              type="button"
+              class="btn fix-btn"
+              title="Pick an element and copy a prompt about it"
+              onClick={() => startPicking('fix')}
+            >
               <Icon name="pick" /> Fix
             </button>
           </>

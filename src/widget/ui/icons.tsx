@@ -21,7 +21,8 @@ const PATHS = {
   file: 'M4 2h5l3.5 3.5V14H4zM9 2v3.5h3.5',
   copy: 'M6 6h7.5v7.5H6zM3.5 10h-1V2.5H10v1',
   system: 'M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11v11M8 5.5h4.5M8 8h5.5M8 10.5h4.5',
-  light: 'M8 5.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5M8 1.5v1M8 13.5v1M1.5 8h1M13.5 8h1M3.4 3.4l.7.7M11.9 11.9l.7.7M3.4 12.6l.7-.7M11.9 4.1l.7-.7',
+  light:
+    'M8 5.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5M8 1.5v1M8 13.5v1M1.5 8h1M13.5 8h1M3.4 3.4l.7.7M11.9 11.9l.7.7M3.4 12.6l.7-.7M11.9 4.1l.7-.7',
   dark: 'M13.5 9.5A5.8 5.8 0 0 1 6.5 2.5a5.8 5.8 0 1 0 7 7',
 };
 
@@ -48,7 +49,8 @@ export function IconButton(props: { icon: IconName; label: string; onClick(): vo
   );
 }
 
-const SHAPES = /^(svg|g|path|circle|ellipse|rect|line|polyline|polygon|text|tspan|defs|clipPath|mask|stop|\w+Gradient)$/;
+const SHAPES =
+  /^(svg|g|path|circle|ellipse|rect|line|polyline|polygon|text|tspan|defs|clipPath|mask|stop|\w+Gradient)$/;
 const TOKEN = /<(\/?)([\w:-]+)((?:"[^"]*"|'[^']*'|[^"'>])*)>|<[^>]*>|([^<]+)/g;
 const ATTRIBUTE = /([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/g;
 

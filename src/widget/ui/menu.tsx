@@ -22,13 +22,15 @@ interface MenuProps {
   children: ComponentChildren;
 }
 
+/** The menu's own button comes first. */
+const buttonsIn = (anchor: Element | null) => [...(anchor?.querySelectorAll<HTMLElement>('button:enabled') ?? [])];
+
 export function Menu({ label, buttonClass, title, disabled, items, children }: MenuProps) {
   const [isOpen, setOpen] = useState(false);
   const anchor = useRef<HTMLDivElement>(null);
-  const buttons = () => [...(anchor.current?.querySelectorAll<HTMLElement>('button:enabled') ?? [])];
   const close = () => {
     setOpen(false);
-    buttons()[0]?.focus();
+    buttonsIn(anchor.current)[0]?.focus();
   };
 
   useLayoutEffect(() => {
@@ -36,13 +38,16 @@ export function Menu({ label, buttonClass, title, disabled, items, children }: M
     const { root } = theShell();
     const closeOutside = ({ target }: Event) => anchor.current?.contains(target as Node) || setOpen(false);
     const listening = new AbortController();
-    for (const target of [root, window]) target.addEventListener('pointerdown', closeOutside, { signal: listening.signal });
-    (buttons().find(({ ariaChecked }) => ariaChecked === 'true') ?? buttons()[1])?.focus();
+    for (const target of [root, window])
+      target.addEventListener('pointerdown', closeOutside, { signal: listening.signal });
+    (
+      buttonsIn(anchor.current).find(({ ariaChecked }) => ariaChecked === 'true') ?? buttonsIn(anchor.current)[1]
+    )?.focus();
     return () => listening.abort();
   }, [isOpen]);
 
   const onKeyDown = (event: KeyboardEvent) => {
-    const rows = buttons().slice(1);
+    const rows = buttonsIn(anchor.current).slice(1);
     const index = rows.indexOf(event.target as HTMLElement);
     const next = { ArrowDown: (index + 1) % rows.length, ArrowUp: index - 1, Home: 0, End: -1 }[event.key];
     if (event.key === 'Tab') return close();
@@ -55,7 +60,15 @@ export function Menu({ label, buttonClass, title, disabled, items, children }: M
 
   return (
     <div class="menu-anchor" ref={anchor}>
-      <button type="button" class={buttonClass} aria-haspopup="menu" aria-expanded={isOpen} title={title} disabled={disabled} onClick={() => setOpen(!isOpen)}>
+      <button
+        type="button"
+        class={buttonClass}
+        aria-haspopup="menu"
+        aria-expanded={isOpen}
+        title={title}
+        disabled={disabled}
+        onClick={() => setOpen(!isOpen)}
+      >
         {children}
         <Icon name="down" />
       </button>
@@ -65,7 +78,9 @@ export function Menu({ label, buttonClass, title, disabled, items, children }: M
             <button
               key={item.label}
               type="button"
-              {...(item.isChosen === undefined ? { role: 'menuitem' } : { role: 'menuitemradio', 'aria-checked': item.isChosen })}
+              {...(item.isChosen === undefined
+                ? { role: 'menuitem' }
+                : { role: 'menuitemradio', 'aria-checked': item.isChosen })}
               disabled={item.isDisabled}
               onClick={() => {
                 close();

@@ -43,7 +43,9 @@ export function startDrag(down: PointerEvent): void {
     dragging.abort();
     if (!wasDragged) return;
     const { x, y, width, height } = dock().getBoundingClientRect();
-    settleIn(`${y + height / 2 < innerHeight / 2 ? 'top' : 'bottom'}-${x + width / 2 < innerWidth / 2 ? 'left' : 'right'}`);
+    settleIn(
+      `${y + height / 2 < innerHeight / 2 ? 'top' : 'bottom'}-${x + width / 2 < innerWidth / 2 ? 'left' : 'right'}`,
+    );
   };
   on('pointerup', drop);
   on('pointercancel', drop);
@@ -51,7 +53,12 @@ export function startDrag(down: PointerEvent): void {
 
 export function moveByKey(event: KeyboardEvent): void {
   const [row, column] = state.corner.split('-');
-  const corner = { ArrowUp: `top-${column}`, ArrowDown: `bottom-${column}`, ArrowLeft: `${row}-left`, ArrowRight: `${row}-right` }[event.key];
+  const corner = {
+    ArrowUp: `top-${column}`,
+    ArrowDown: `bottom-${column}`,
+    ArrowLeft: `${row}-left`,
+    ArrowRight: `${row}-right`,
+  }[event.key];
   wasDragged = false;
   if (!corner) return;
   event.preventDefault();

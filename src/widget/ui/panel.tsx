@@ -23,8 +23,19 @@ function Header() {
       </span>
       <b class="title">Hoverweave</b>
       {shown.plugin && <ToolbarButtons plugin={shown.plugin} />}
-      {events.length > 0 && <IconButton icon="plus" label="New conversation" disabled={isRunning} onClick={() => link.send({ type: 'clear' })} />}
-      <IconButton icon={theme} label={`Theme: ${theme}`} onClick={() => update({ theme: NEXT_THEME[theme] ?? 'system' })} />
+      {events.length > 0 && (
+        <IconButton
+          icon="plus"
+          label="New conversation"
+          disabled={isRunning}
+          onClick={() => link.send({ type: 'clear' })}
+        />
+      )}
+      <IconButton
+        icon={theme}
+        label={`Theme: ${theme}`}
+        onClick={() => update({ theme: NEXT_THEME[theme] ?? 'system' })}
+      />
       <IconButton icon="minimise" label="Minimise" onClick={() => setOpen(false)} />
     </div>
   );
@@ -38,7 +49,13 @@ function Tabs() {
     focus('[aria-selected=true]');
   };
   const tab = (name: typeof view) =>
-    ({ role: 'tab', 'aria-selected': view === name, tabIndex: view === name ? 0 : -1, onClick: () => update({ view: name }), onKeyDown }) as const;
+    ({
+      role: 'tab',
+      'aria-selected': view === name,
+      tabIndex: view === name ? 0 : -1,
+      onClick: () => update({ view: name }),
+      onKeyDown,
+    }) as const;
   return (
     <div class="tabs" role="tablist">
       <button type="button" {...tab('chat')}>
@@ -62,7 +79,13 @@ function Body() {
     isAtEnd.current = scrollHeight - scrollTop - clientHeight < NEAR_END;
   };
   return (
-    <div class="body" role="tabpanel" aria-label={state.view === 'chat' ? 'Agent' : 'Steps'} ref={body} onScroll={onScroll}>
+    <div
+      class="body"
+      role="tabpanel"
+      aria-label={state.view === 'chat' ? 'Agent' : 'Steps'}
+      ref={body}
+      onScroll={onScroll}
+    >
       {state.view === 'chat' ? <Chat /> : <Steps />}
     </div>
   );

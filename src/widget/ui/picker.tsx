@@ -24,7 +24,11 @@ function elementAfter({ key, shiftKey }: KeyboardEvent, from: Element): Element 
     const list = [...all].filter(isPickable);
     return list.at((list.indexOf(from) + by) % list.length);
   };
-  if (key === 'Tab') return stepIn(document.querySelectorAll('a, button, input, select, textarea, h1, h2, h3, [role]'), shiftKey ? -1 : 1);
+  if (key === 'Tab')
+    return stepIn(
+      document.querySelectorAll('a, button, input, select, textarea, h1, h2, h3, [role]'),
+      shiftKey ? -1 : 1,
+    );
   if (key === 'ArrowUp') return from === document.body ? from : from.parentElement;
   if (key === 'ArrowDown') return [...from.children].find(isPickable);
   const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
@@ -35,7 +39,8 @@ export function Outline({ element }: { element: Element }) {
   const [, redraw] = useState({});
   useLayoutEffect(() => {
     const listening = new AbortController();
-    for (const type of ['scroll', 'resize']) addEventListener(type, () => redraw({}), { capture: true, signal: listening.signal });
+    for (const type of ['scroll', 'resize'])
+      addEventListener(type, () => redraw({}), { capture: true, signal: listening.signal });
     return () => listening.abort();
   }, []);
   const { x, y, width, height } = element.getBoundingClientRect();

@@ -38,7 +38,9 @@ export function SaveDialog({ saving }: { saving: Saving }) {
   const isSpec = entry === SPEC_ENTRY;
   // The refusal is worded for an agent, and names the argument that would overrule it.
   const [, overruling] = (isSpec && /accept: \["(errors|unproven)"\]/.exec(problem ?? '')) || [];
-  const reason = problem?.replace(/ To retry without driving again.*|, or pass accept.*/, '').replace('drop those', 'or delete those');
+  const reason = problem
+    ?.replace(/ To retry without driving again.*|, or pass accept.*/, '')
+    .replace('drop those', 'or delete those');
   const isComplete = fieldsOf(entry).every(({ id, required }) => !required || values[id]?.trim());
   const change = (id: string, value: string) =>
     update({ saving: { entry, values: { ...state.saving?.values, [id]: value } } });
@@ -55,7 +57,15 @@ export function SaveDialog({ saving }: { saving: Saving }) {
               <span>
                 {label} {!required && <small>optional</small>}
               </span>
-              <input name={id} placeholder={placeholder} required={required} readOnly={isBusy} autocomplete="off" value={values[id]} onInput={(event) => change(id, event.currentTarget.value)} />
+              <input
+                name={id}
+                placeholder={placeholder}
+                required={required}
+                readOnly={isBusy}
+                autocomplete="off"
+                value={values[id]}
+                onInput={(event) => change(id, event.currentTarget.value)}
+              />
             </label>
           ))}
           {isBusy && isSpec && (
@@ -71,7 +81,11 @@ export function SaveDialog({ saving }: { saving: Saving }) {
         </div>
         <div class="form-foot">
           {overruling && (
-            <button type="button" class="btn outlined" onClick={() => save({ accept: [...accept, overruling as 'errors'] })}>
+            <button
+              type="button"
+              class="btn outlined"
+              onClick={() => save({ accept: [...accept, overruling as 'errors'] })}
+            >
               {overruling === 'errors' ? 'Save with these errors' : 'Save as unproven'}
             </button>
           )}

@@ -16,7 +16,13 @@ export function CheckButtons({ isCompact = false }) {
         isCompact ? (
           <IconButton key={kind} icon={icon} label={`Check ${kind}`} onClick={() => startPicking(kind)} />
         ) : (
-          <button key={kind} type="button" class="btn outlined" aria-label={`Check ${kind}`} onClick={() => startPicking(kind)}>
+          <button
+            key={kind}
+            type="button"
+            class="btn outlined"
+            aria-label={`Check ${kind}`}
+            onClick={() => startPicking(kind)}
+          >
             <Icon name={icon} /> {label}
           </button>
         ),
@@ -28,7 +34,9 @@ export function CheckButtons({ isCompact = false }) {
 /** The names in a step stand out from the words around them. */
 function StepText({ text }: { text: string }) {
   const pieces = text.split(/("(?:[^"\\]|\\.)*")/);
-  return <span class="step-text">{pieces.map((piece, index) => (index % 2 ? <b key={index}>{piece}</b> : piece))}</span>;
+  return (
+    <span class="step-text">{pieces.map((piece, index) => (index % 2 ? <b key={piece}>{piece}</b> : piece))}</span>
+  );
 }
 
 function FileQuestion() {
@@ -81,7 +89,12 @@ export function Steps() {
           <li key={number} class={kind}>
             <span class="step-number">{number}</span>
             <StepText text={text} />
-            <IconButton icon="trash" label={`Delete step ${number}`} disabled={isRunning} onClick={() => remove(number)} />
+            <IconButton
+              icon="trash"
+              label={`Delete step ${number}`}
+              disabled={isRunning}
+              onClick={() => remove(number)}
+            />
           </li>
         ))}
         {flow.typing && (

@@ -33,7 +33,11 @@ function Bar() {
           {flow.recording && <span class="live">{flow.steps.length}</span>}
           <span class={flow.recording ? 'activity' : 'activity working'}>{activity}</span>
           {flow.recording && link.inHoverBrowser && <CheckButtons isCompact />}
-          <IconButton icon="stop" label={flow.recording ? 'Stop recording' : 'Stop'} onClick={() => (flow.recording ? stopRecording() : link.send({ type: 'cancel' }))} />
+          <IconButton
+            icon="stop"
+            label={flow.recording ? 'Stop recording' : 'Stop'}
+            onClick={() => (flow.recording ? stopRecording() : link.send({ type: 'cancel' }))}
+          />
         </>
       )}
     </div>

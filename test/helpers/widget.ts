@@ -1,0 +1,91 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { createServer as createViteServer } from 'vite';
+import { expect, onTestFinished } from 'vitest';
+import { findBrowser } from '../../src/project/browser-path.ts';
+import { Service } from '../../src/service/service.ts';
+import { hover } from '../../src/vite/plugin.ts';
+import { createProject } from './project.ts';
+
+process.env.HOVER_HEADLESS = '1';
+
+/** A browser that passes for a person's own: `navigator.webdriver` is false. */
+export function launchOwnBrowser() {
+  return chromium.launch({ executablePath: findBrowser(), args: ['--disable-blink-features=AutomationControlled'] });
+}
+
+/** A Vite dev server with the plugin, in a throwaway project. `plugins` is given that project. */
+export async function startVite(files, { plugins = () => [], config = {}, atEnd = onTestFinished } = {}) {
+  const project = createProject(files, { atEnd });
+  const server = await createViteServer({
+    root: project.root,
+    configFile: false,
+    logLevel: 'silent',
+    cacheDir: join(project.root, '.vite'),
+    optimizeDeps: { noDiscovery: true },
+    ...config,
+    server: { host: '127.0.0.1', port: 0, watch: null, ...config.server },
+    plugins: [hover({ port: 0, enabled: true }, ...plugins(project))],
+  });
+  atEnd(() => server.close());
+  await server.listen();
+  return { project, server, url: server.resolvedUrls.local[0] };
+}
+
+export async function servePages(pages) {
+  const server = createServer((request, response) => {
+    response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' });
+    response.end(pages[new URL(request.url, 'http://app').pathname] ?? '');
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+/** Opens an app in Hoverweave's browser, with a person at it who has only a mouse and a keyboard. */
+export async function sitAt(url, project = createProject()) {
+  const service = await Service.start({ root: project.root, exact: true, port: 0 });
+  onTestFinished(() => service.close());
+  await service.open(url);
+  const page = () => service.pipeline.session.livePage;
+  const inWidget = (read, argument) =>
+    page()
+      .evaluate(`(${read})(window[Symbol.for('hoverweave.widget')].root, ${JSON.stringify(argument)})`)
+      .catch(() => undefined);
+  const findButton = (root, name) => {
+    const named = (button) => (button.ariaLabel ?? button.textContent).trim().startsWith(name);
+    const button = [...root.querySelectorAll('button:enabled')].find((one) => named(one) && one.checkVisibility());
+    return button?.getBoundingClientRect().toJSON();
+  };
+  const middle = ({ x, y, width, height }) => [x + width / 2, y + height / 2];
+  const person = {
+    service,
+    project,
+    page,
+    inWidget,
+    steps: () => service.stepsNotice().payload.steps.map(({ text }) => text),
+    widgetText: () => inWidget((root) => root.firstElementChild.innerText),
+    async spot(locate) {
+      const target = typeof locate === 'string' ? page().locator(locate) : locate(page());
+      await target.scrollIntoViewIfNeeded();
+      return middle(await target.boundingBox());
+    },
+    click: async (locate, options) => page().mouse.click(...(await person.spot(locate)), options),
+    type: (text) => page().keyboard.type(text),
+    key: (key) => page().keyboard.press(key),
+    /** Clicks one of the widget's buttons. */
+    async press(name) {
+      await expect.poll(() => inWidget(findButton, name), { message: name, timeout: 60_000 }).toBeTruthy();
+      await page().mouse.click(...middle(await inWidget(findButton, name)));
+    },
+    async record() {
+      await person.press('Open Hoverweave');
+      await person.press('Record');
+      await expect.poll(() => inWidget(findButton, 'Stop recording'), { timeout: 60_000 }).toBeTruthy();
+    },
+    waitForSteps: (count) => expect.poll(person.steps, { timeout: 40_000 }).toHaveLength(count),
+  };
+  return person;
+}

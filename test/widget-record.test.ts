@@ -1,0 +1,141 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { accounts, startShop } from '../examples/shop/index.ts';
+import { servePages, sitAt } from './helpers/widget.ts';
+
+const button = (name) => (page) => page.getByRole('button', { name }).first();
+
+test("a person's flow becomes a proven spec, with the password as a secret", { timeout: 240_000 }, async () => {
+  const shop = await startShop();
+  onTestFinished(() => shop.close());
+  const person = await sitAt(`${shop.url}/sign-in`);
+  await person.record();
+
+  // No waiting between these: what comes while a step is under way keeps its turn.
+  await person.click('[name=email]');
+  await person.type(accounts.alice.email);
+  await person.click('[name=password]');
+  await person.type(accounts.alice.password);
+  await person.key('Enter');
+  await person.waitForSteps(4);
+  await person.click(button(/Add.*cart/));
+  await person.waitForSteps(5);
+  for (const count of [6, 7]) {
+    await person.press(count === 6 ? 'Check text' : 'Check visible');
+    await person.click('h1');
+    await person.waitForSteps(count);
+  }
+  await person.press('Stop recording');
+  await person.press('Delete step 7');
+  await person.waitForSteps(6);
+  expect(await person.widgetText()).not.toContain(accounts.alice.password);
+
+  await person.press('Save');
+  await person.press('Playwright spec');
+  await person.type('Buy a mug');
+  await person.key('Enter');
+  await expect.poll(person.widgetText, { timeout: 180_000 }).toMatch(/✓ saved|Not saved/);
+  expect(await person.widgetText()).toContain('It passed under Playwright');
+  const spec = person.project.read('__vibe_tests__/buy-a-mug.spec.ts');
+  expect(spec).toMatch(/getByRole\('textbox', \{ name: 'Email'.*\.fill\('alice@example.com'\)/);
+  expect(spec).toContain('HOVER_PASSWORD');
+  expect(spec).not.toContain(accounts.alice.password);
+  // The first was inferred, and the second pointed at.
+  expect(spec).toContain('Welcome back');
+  expect(spec).toMatch(/getByRole\('heading'[^;]*toHaveText/);
+  expect(person.project.read('.hover/.env')).toContain(accounts.alice.password);
+
+  await person.press('Save');
+  await person.press('Playwright spec');
+  await person.type('Buy a mug');
+  await person.key('Enter');
+  await expect.poll(person.widgetText).toContain('buy-a-mug.spec.ts exists already');
+});
+
+const FORM = `<!doctype html><h1>Order</h1>
+  <label>Size <select><option>Small<option value=l>Large</select></label>
+  <label><input type=checkbox> <span>Gift wrap</span></label>
+  <label>Note <input id=note></label>
+  <table>${['Ada', 'Bo'].map((name) => `<tr><td>${name}<td><button onclick="this.closest('tr').remove()">Remove</button>`).join('')}</table>
+  <p id=title ondblclick="this.textContent = 'Editing'">Untitled</p><p id=plain>Nothing here</p>
+  <button id=more onclick="this.dataset.clicks = Number(this.dataset.clicks ?? 0) + 1">More</button>
+  <label>Photo <input type=file></label>
+  <iframe title=Help srcdoc="<button onclick='this.textContent = 42'>Ask</button>"></iframe>`;
+
+test("each kind of gesture gives the step and the locator that an agent's would", { timeout: 240_000 }, async () => {
+  const url = await servePages({ '/': FORM });
+  const person = await sitAt(`${url}/`);
+  person.project.write('photo.txt', 'a photo');
+  await person.record();
+
+  await person.page().locator('select').focus();
+  await person.key('ArrowDown');
+  await person.waitForSteps(2);
+  await person.click('text=Gift wrap');
+  await person.click('#note');
+  await person.type('Héllo!x');
+  await person.key('Backspace');
+  await person.click('tr:nth-child(2) button');
+  await person.waitForSteps(5);
+  await person.click('#plain');
+  await person.click('#more');
+  await person.waitForSteps(6);
+  await person.click((page) => page.frameLocator('iframe').locator('button'));
+  await person.waitForSteps(7);
+  await person.press('Check value');
+  await person.click('#note');
+  await person.waitForSteps(8);
+  await person.click('[type=file]');
+  await expect.poll(person.widgetText).toContain('Which file');
+  await person.inWidget((root) => root.querySelector('[name=path]').focus());
+  await person.type('photo.txt\n');
+  await person.waitForSteps(9);
+  expect(await person.page().locator('#more').getAttribute('data-clicks')).toBe('1');
+  await person.page().reload();
+  await person.waitForSteps(10);
+  await person.press('Stop recording');
+  await expect.poll(() => person.service.isRecording).toBe(false);
+
+  const { session } = person.service.pipeline;
+  const recorded = () => session.flow.steps.map((step) => step.action ?? step.check);
+  const byPerson = recorded();
+  // Once it has stopped, the page has its clicks to itself again.
+  await person.click('#more');
+  expect(await person.page().locator('#more').getAttribute('data-clicks')).toBe('1');
+  expect(recorded()).toHaveLength(10);
+
+  await person.service.call('browser_navigate', { url, fresh: true });
+  const steps = [
+    { do: 'select', on: 'combobox', value: 'Large' },
+    { do: 'check', on: 'checkbox' },
+    { do: 'fill', on: 'label "Note"', value: 'Héllo!' },
+    { do: 'click', on: 'button "Remove"', in: 'row "Bo"' },
+    { do: 'click', on: 'button "More"' },
+    { do: 'click', on: 'button "Ask"' },
+    { do: 'expect', on: 'css "#note"', is: 'value', value: 'Héllo!' },
+    { do: 'upload', on: 'label "Photo"', value: 'photo.txt' },
+    { do: 'reload' },
+  ];
+  await person.service.call('browser_act', { steps });
+  expect(byPerson).toEqual(recorded());
+});
+
+test("the widget is out of the agent's sight and way", async () => {
+  const url = await servePages({
+    '/': `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; require-trusted-types-for 'script'">
+      <label style="position: fixed; right: 100px; bottom: 200px"><input type=checkbox> Save</label>`,
+  });
+  const person = await sitAt(`${url}/`);
+  const { service } = person;
+  const picture = async () => (await service.pipeline.call('browser_screenshot', {})).content[0].data;
+  await person.press('Open Hoverweave');
+  await expect.poll(person.widgetText).toContain('What should be tested?');
+  const withPanel = await picture();
+  await person.press('Minimise');
+  expect(await picture()).toBe(withPanel);
+  await person.press('Open Hoverweave');
+
+  expect(await service.call('browser_snapshot', {})).not.toMatch(/Hoverweave|Record/);
+  expect(await person.page().getByText('Save').count()).toBe(1);
+  await service.call('browser_act', { steps: [{ do: 'check', on: 'checkbox' }] });
+  expect(await person.page().getByRole('checkbox').isChecked()).toBe(true);
+});
