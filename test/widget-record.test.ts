@@ -71,14 +71,16 @@ test("each kind of gesture gives the step and the locator that an agent's would"
   await person.key('ArrowDown');
   await person.waitForSteps(2);
   await person.click('text=Gift wrap');
+  await person.waitForSteps(3);
   await person.click('#note');
+  await person.page().locator('#note:focus').waitFor();
   await person.type('Héllo!x');
   await person.key('Backspace');
   await person.click('tr:nth-child(2) button');
   await person.waitForSteps(5);
   await person.click('#plain');
   await person.click('#more');
-  await person.waitForSteps(6);
+  await expect.poll(() => person.steps().slice(4)).toEqual(['Click "Remove" in "Bo"', 'Click "More"']);
   await person.click((page) => page.frameLocator('iframe').locator('button'));
   await person.waitForSteps(7);
   await person.press('Check value');
@@ -117,6 +119,54 @@ test("each kind of gesture gives the step and the locator that an agent's would"
   ];
   await person.service.call('browser_act', { steps });
   expect(byPerson).toEqual(recorded());
+});
+
+const PAGES = {
+  '/': `<!doctype html><p id=title ondblclick="this.textContent = 'Editing'">Untitled</p>
+    <p id=card draggable=true>Card</p><p id=bin ondragover="return false" ondrop="this.textContent = 'Dropped'">Bin</p>
+    <button onclick="this.textContent = prompt('Name?')">Rename</button>
+    <input aria-label=User><a href=/next>Next</a>`,
+  '/next': '<!doctype html><h1>Next</h1><a href=/ target=_blank>Again</a>',
+};
+
+test('double clicks, drags, dialogs, unique values, links, Back and new tabs', { timeout: 240_000 }, async () => {
+  const person = await sitAt(`${await servePages(PAGES)}/`);
+  await person.record();
+  const page = person.page();
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Page.enable');
+  // Stands for the person's answer in the browser's own dialog.
+  devtools.on('Page.javascriptDialogOpening', async () => {
+    await expect.poll(() => person.service.pipeline.session.driver.tabs.withDialog).toBeTruthy();
+    await devtools.send('Page.handleJavaScriptDialog', { accept: true, promptText: 'Ada' });
+  });
+
+  await person.click('#title', { clickCount: 2 });
+  await person.waitForSteps(2);
+  const bin = await person.spot('#bin');
+  await page.mouse.move(...(await person.spot('#card')));
+  await page.mouse.down();
+  await page.mouse.move(...bin, { steps: 3 });
+  await page.mouse.up();
+  await person.waitForSteps(3);
+  await person.click('button');
+  await expect.poll(() => person.steps()[3]).toContain('answer its dialog');
+  await person.click('input');
+  await person.type('u{{unique}}');
+  await person.key('Tab');
+  await person.waitForSteps(6);
+  expect(await page.locator('p, button').allTextContents()).toEqual(['Editing', 'Card', 'Dropped', 'Ada']);
+  expect(await page.locator('input').inputValue()).toMatch(/^u[a-z\d]{8}$/);
+  await person.click('a');
+  await person.waitForSteps(7);
+  await person.click('a');
+  await person.waitForSteps(8);
+  await person.click('a');
+  await person.waitForSteps(9);
+  await person.page().goBack();
+  await person.waitForSteps(10);
+  const done = person.service.pipeline.session.actions.map(({ action }) => `${action.do} ${action.tab}`);
+  expect(done.join()).toBe('goto 0,dblclick 0,drag 0,click 0,fill 0,press 0,click 0,click 0,click 1,back 1');
 });
 
 test("the widget is out of the agent's sight and way", async () => {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { repoRoot } from './helpers/project.ts';
 import { launchOwnBrowser, startVite } from './helpers/widget.ts';
 
@@ -11,7 +11,7 @@ const APP = {
   'main.jsx': `/** @jsxRuntime classic */ /** @jsx h */
 const h = (tag, props, ...children) => {
   const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(props ?? {})) element.setAttribute(name, value);
+  for (const [name, value] of Object.entries(props ?? {})) if (name[0] !== '_') element.setAttribute(name, value);
   element.append(...children);
   return element;
 };
@@ -79,10 +79,7 @@ host.registerPlugin({
 });`,
 };
 
-let browser;
-let plain;
-let withPlugins;
-let broadcast;
+const mode = {};
 const cleanUps = [];
 
 const plugins = (project) => [
@@ -102,29 +99,28 @@ const plugins = (project) => [
         },
       },
     ],
-    hooks: { 'hover:mode:activate': (context) => void ({ broadcast } = context) },
+    hooks: { 'hover:mode:activate': (context) => void Object.assign(mode, context) },
   },
   { apiVersion: 1, name: '@example/quiet', mode: { id: 'quiet', label: 'Quiet' } },
 ];
 
-beforeAll(async () => {
-  const atEnd = (cleanUp) => cleanUps.unshift(cleanUp);
-  browser = await launchOwnBrowser();
-  plain = await startVite(APP, { atEnd });
-  withPlugins = await startVite(APP, { plugins, atEnd });
-});
+const atEnd = (cleanUp) => cleanUps.unshift(cleanUp);
+const browser = await launchOwnBrowser();
+const plain = await startVite(APP, { atEnd });
+const withPlugins = await startVite(APP, { plugins, atEnd });
 
 afterAll(async () => {
-  await browser?.close();
+  await browser.close();
   for (const cleanUp of cleanUps) await cleanUp();
 });
 
-async function visit({ url }) {
+async function visit({ url }, prepare) {
   const context = await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'] });
   onTestFinished(() => context.close());
   const page = await context.newPage();
   const logged = [];
   page.on('console', (message) => message.type() === 'error' && logged.push(message.text()));
+  await prepare?.(page);
   await page.goto(url);
   const button = (name) => page.getByRole('button', { name, exact: true });
   await button('Open Hoverweave').waitFor();
@@ -187,6 +183,31 @@ test('it works by keyboard and over a modal, moves, and keeps its state over a r
   await page.locator('[data-theme=light] [data-corner=top-right] .panel').waitFor();
 });
 
+test('Send shows a run as it comes, as text, with its cost, Stop and a follow-up', async () => {
+  const sent = [];
+  const line = {};
+  const { page, button } = await visit(plain, (fresh) =>
+    fresh.routeWebSocket(/__hover/, (socket) => {
+      line.tell = (payload) => socket.send(JSON.stringify({ type: 'event', payload }));
+      socket.onMessage((text) => sent.push(JSON.parse(text)));
+    }),
+  );
+  await button('Open Hoverweave').click();
+  await page.keyboard.type('Pay\n');
+  await expect.poll(() => sent).toEqual([{ type: 'command', payload: { text: 'Pay', url: plain.url } }]);
+  line.tell({ kind: 'prompt', text: 'Pay' });
+  line.tell({ kind: 'session_start', sessionId: 'first' });
+  line.tell({ kind: 'text', text: 'I see <img src=x>' });
+  line.tell({ kind: 'tool_use', id: '1', tool: 'browser_act', summary: 'click button "Pay now"' });
+  await page.getByRole('img', { name: 'running' }).waitFor();
+  await page.getByText('I see <img src=x>').waitFor();
+  await button('Stop').click();
+  line.tell({ kind: 'session_end', isError: false, cancelled: true, costUsd: 0.0123, turns: 2 });
+  await page.getByText('Stopped · 2 turns · $0.012').waitFor();
+  await page.getByPlaceholder('Ask a follow-up').pressSequentially('Again\n');
+  await expect.poll(() => sent.slice(1)).toMatchObject([{ type: 'cancel' }, { payload: { text: 'Again', sessionId: 'first' } }]);
+});
+
 test('a plugin that uses every field comes and goes without a trace', async () => {
   const { page, button, logged } = await visit(withPlugins);
   const choose = async (name) => {
@@ -205,8 +226,8 @@ test('a plugin that uses every field comes and goes without a trace', async () =
   await page.getByText('Watching').waitFor();
   expect(await button('Record').count()).toBe(0);
 
-  broadcast({ type: 'net:broken' });
-  broadcast({ type: 'net:flow', payload: 'GET /cart' });
+  mode.broadcast({ type: 'net:broken' });
+  mode.broadcast({ type: 'net:flow', payload: 'GET /cart' });
   await page.locator('.badge', { hasText: '1' }).waitFor();
   expect(logged).toContain('[hover/plugin "@example/net"] onMessage failed: boom');
   expect(

@@ -48,6 +48,8 @@ export async function servePages(pages) {
 export async function sitAt(url, project = createProject()) {
   const service = await Service.start({ root: project.root, exact: true, port: 0 });
   onTestFinished(() => service.close());
+  const told = [];
+  service.widgets.connect({ origin: new URL(url).origin, post: (text) => told.push(JSON.parse(text)) });
   await service.open(url);
   const page = () => service.pipeline.session.livePage;
   const inWidget = (read, argument) =>
@@ -65,7 +67,9 @@ export async function sitAt(url, project = createProject()) {
     project,
     page,
     inWidget,
-    steps: () => service.stepsNotice().payload.steps.map(({ text }) => text),
+    steps: () => told.findLast(({ type }) => type === 'steps').payload.steps.map(({ text }) => text),
+    problems: () => told.filter(({ type }) => type === 'error').map(({ payload }) => payload.message),
+    // biome-ignore lint/performance/useDomNodeTextContent: only what shows
     widgetText: () => inWidget((root) => root.firstElementChild.innerText),
     async spot(locate) {
       const target = typeof locate === 'string' ? page().locator(locate) : locate(page());
@@ -85,7 +89,7 @@ export async function sitAt(url, project = createProject()) {
       await person.press('Record');
       await expect.poll(() => inWidget(findButton, 'Stop recording'), { timeout: 60_000 }).toBeTruthy();
     },
-    waitForSteps: (count) => expect.poll(person.steps, { timeout: 40_000 }).toHaveLength(count),
+    waitForSteps: (count) => expect.poll(() => [person.problems(), person.steps()], { timeout: 40_000 }).toEqual([[], Array(count).fill(expect.any(String))]),
   };
   return person;
 }

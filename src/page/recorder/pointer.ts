@@ -3,8 +3,11 @@ import { gate, hold, isPicker, listen, numberOf, report, textFieldOf } from './c
 const DOUBLE_CLICK_WAIT = 250;
 const DRAG_DISTANCE = 8;
 
-/** The press that is being held back. It decides for all the events up to its click. */
+/** The person's press, until they let go. The driver's click for an earlier step may fall in between. */
 let held: { target: Element; event: PointerEvent } | undefined;
+let isDriverPressing = false;
+/** The mouse events that follow a pointer event go the way that it went. */
+let isHolding = false;
 let single: Element | undefined;
 
 function isDriversPress(event: PointerEvent): boolean {
@@ -35,6 +38,7 @@ function isDraggable(element: Element): boolean {
 function release(event: PointerEvent, onto: Element): void {
   if (!held) return;
   const { target, event: down } = held;
+  held = undefined;
   const moved = Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > DRAG_DISTANCE;
   const field = textFieldOf(target);
   const { x, y } = (field ?? target).getBoundingClientRect();
@@ -67,17 +71,27 @@ function awaitSecondClick(target: Element, send: () => void): void {
 
 export function watchPointer(): void {
   listen(['pointerdown'], (event, target) => {
-    held = isDriversPress(event) || needsNoStep(event, target) ? undefined : { target, event };
+    const isDrivers = isDriversPress(event);
+    isDriverPressing ||= isDrivers;
+    isHolding = !isDrivers && !needsNoStep(event, target);
+    if (!isDrivers) held = isHolding ? { target, event } : undefined;
     // Cancelling it would cancel `mousedown` too, and it is that which keeps the focus from moving.
-    if (held) event.stopImmediatePropagation();
+    if (isHolding) event.stopImmediatePropagation();
   });
   listen(['pointerup'], (event, target) => {
-    if (!held) return;
-    hold(event);
-    release(event, target);
+    isHolding = !!held && (!isDriverPressing || (isHolding && held.target === target));
+    if (!isHolding) isDriverPressing = false;
+    else {
+      hold(event);
+      release(event, target);
+    }
+  });
+  // A native drag ends without `pointerup`.
+  listen(['pointercancel'], () => {
+    isDriverPressing = false;
   });
   listen(['mousedown', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu', 'dragstart'], (event) => {
     const isByKeyboard = event.type === 'click' && event.detail === 0;
-    if (held && !isByKeyboard) hold(event);
+    if (isHolding && !isByKeyboard) hold(event);
   });
 }

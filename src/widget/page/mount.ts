@@ -35,6 +35,8 @@ export function mount(layer: HTMLElement): void {
     };
     const signal = AbortSignal.timeout(LONGEST_ASIDE);
     signal.addEventListener('abort', comeBack);
+    // A click in a frame shows here only as the window's loss of focus.
     addEventListener('click', comeBack, { capture: true, once: true, signal });
+    addEventListener('blur', comeBack, { once: true, signal });
   });
 }

@@ -65,7 +65,7 @@ label > :focus-visible, .composer:has(textarea:focus) { outline: 3px solid var(-
 .live::before { content: ""; width: 8px; height: 8px; border-radius: 50%; background: currentColor; animation: hover-pulse 1.4s infinite }
 .working { color: var(--text-dim); animation: hover-pulse 1.8s infinite }
 @keyframes hover-spin { to { rotate: 1turn } }
-@keyframes hover-pulse { 50% { opacity: .45 } }
+@keyframes hover-pulse { 50% { opacity: .6 } }
 @keyframes hover-enter { from { opacity: 0; scale: .97 } }
 @media (prefers-reduced-motion) { *, ::before { animation: none !important; transition: none !important } }
 @media (forced-colors) { .surface, .btn { border: 1px solid } }

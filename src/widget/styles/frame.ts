@@ -18,14 +18,14 @@ export const FRAME = `
 .launcher:hover { scale: 1.07 }
 .launcher.down { filter: grayscale(1); opacity: .6 }
 .launcher .icon { width: 20px; height: 20px }
-.activity { width: 200px; margin: 0 8px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
+.activity { width: 200px; color: var(--text); margin: 0 8px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
 .panel { display: flex; flex-direction: column; width: 384px; max-width: 100%; height: 520px; min-height: 0; border-radius: 16px; overflow: clip }
 .header { flex: none; display: flex; align-items: center; gap: 2px; padding: 10px 10px 6px 14px; cursor: grab; user-select: none; touch-action: none }
 .mark { width: 22px; height: 22px; border-radius: 7px }
 .title { flex: 1; margin-left: 7px; font-size: 14px; letter-spacing: -.01em }
 .badge {
-  position: absolute; top: -3px; right: -3px; min-width: 15px; max-width: 44px; padding: 0 4px; overflow: hidden; border-radius: 8px;
-  background: var(--accent); color: var(--on-accent); font-size: 10px; font-weight: 600; line-height: 15px; text-align: center;
+  position: absolute; top: -4px; left: 15px; min-width: 14px; max-width: 32px; padding: 0 3px; overflow: hidden; border-radius: 8px;
+  background: var(--accent); color: var(--on-accent); font-size: 9px; font-weight: 600; line-height: 14px; text-align: center;
 }
 .mode-bar { flex: none; display: none; border-bottom: 1px solid var(--line); background: var(--bg-2); font-size: 12px }
 .mode-bar.engaged { background: var(--tint) }

@@ -2,27 +2,11 @@ import type { AgentEvent } from '../../flow/widget-protocol.ts';
 import { focus, link } from '../actions.ts';
 import { state, update } from '../state.ts';
 import { Icon, Spinner } from './icons.tsx';
+import { Prose } from './prose.tsx';
 
 type Of<Kind extends AgentEvent['kind']> = AgentEvent & { kind: Kind };
 
 const EXAMPLES = ['Test the main flow on this page', 'Submit this form with bad input', 'Look for errors on this page'];
-
-/** Code and emphasis are told apart. Nothing becomes markup, a link or an image. */
-function Prose({ text }: { text: string }) {
-  const pieces = text.trim().split(/(`[^`\n]+`|\*\*[^*\n]+\*\*)/);
-  return (
-    <p class="said">
-      {pieces.map((piece, index) => {
-        if (index % 2 === 0) return piece;
-        return piece.startsWith('`') ? (
-          <code key={piece}>{piece.slice(1, -1)}</code>
-        ) : (
-          <b key={piece}>{piece.slice(2, -2)}</b>
-        );
-      })}
-    </p>
-  );
-}
 
 function ToolCall({ call, result, isLive }: { call: Of<'tool_use'>; result?: Of<'tool_result'>; isLive: boolean }) {
   const status = result ? (result.isError ? 'failed' : 'done') : isLive ? 'running' : 'stopped';
@@ -49,7 +33,7 @@ function Ending({ end: { isError, cancelled, summary, costUsd, turns } }: { end:
     <>
       {summary && !cancelled && (
         <p class="note bad">
-          <Icon name="alert" /> {summary}
+          <Icon name="alert" /> <span><Prose text={summary} /></span>
         </p>
       )}
       <p class="ending">{facts.filter(Boolean).join(' · ')}</p>
@@ -83,7 +67,7 @@ export function Chat() {
   const runStart = events.findLastIndex(({ kind }) => kind === 'prompt');
   const entry = (event: AgentEvent, index: number) => {
     if (event.kind === 'prompt') return <p class="asked">{event.text}</p>;
-    if (event.kind === 'text') return <Prose text={event.text} />;
+    if (event.kind === 'text') return <p class="said"><Prose text={event.text} /></p>;
     if (event.kind === 'notice') return <p class="note">{event.text}</p>;
     if (event.kind === 'session_end') return <Ending end={event} />;
     if (event.kind !== 'tool_use') return null;
@@ -103,7 +87,7 @@ export function Chat() {
         <p class="note bad" role="alert">
           <Icon name="alert" />
           <span>
-            {agent.problem}{' '}
+            <Prose text={agent.problem ?? ''} />{' '}
             <button type="button" class="link" onClick={() => link.send({ type: 'check-agent' })}>
               Check again
             </button>

@@ -19,6 +19,7 @@ const PATHS = {
   text: 'M3.5 5V3.5h9V5M8 3.5v9M6 12.5h4',
   field: 'M2 4.5h12v7H2zM5 7v2',
   file: 'M4 2h5l3.5 3.5V14H4zM9 2v3.5h3.5',
+  window: 'M9.5 2.5h4v4M13.5 2.5l-6 6M11.5 9.5v4h-9v-9h4',
   copy: 'M6 6h7.5v7.5H6zM3.5 10h-1V2.5H10v1',
   system: 'M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11v11M8 5.5h4.5M8 8h5.5M8 10.5h4.5',
   light:

@@ -2,6 +2,7 @@ import type { CheckKind } from '../../flow/widget-protocol.ts';
 import { focus, link, startPicking, startRecording } from '../actions.ts';
 import { state } from '../state.ts';
 import { Icon, IconButton, type IconName, Spinner } from './icons.tsx';
+import { StepText } from './prose.tsx';
 
 const CHECKS: [kind: CheckKind, icon: IconName, label: string][] = [
   ['visible', 'eye', 'Visible'],
@@ -28,14 +29,6 @@ export function CheckButtons({ isCompact = false }) {
         ),
       )}
     </>
-  );
-}
-
-/** The names in a step stand out from the words around them. */
-function StepText({ text }: { text: string }) {
-  const pieces = text.split(/("(?:[^"\\]|\\.)*")/);
-  return (
-    <span class="step-text">{pieces.map((piece, index) => (index % 2 ? <b key={piece}>{piece}</b> : piece))}</span>
   );
 }
 
