@@ -205,7 +205,9 @@ test('Send shows a run as it comes, as text, with its cost, Stop and a follow-up
   line.tell({ kind: 'session_end', isError: false, cancelled: true, costUsd: 0.0123, turns: 2 });
   await page.getByText('Stopped · 2 turns · $0.012').waitFor();
   await page.getByPlaceholder('Ask a follow-up').pressSequentially('Again\n');
-  await expect.poll(() => sent.slice(1)).toMatchObject([{ type: 'cancel' }, { payload: { text: 'Again', sessionId: 'first' } }]);
+  await expect
+    .poll(() => sent.slice(1))
+    .toMatchObject([{ type: 'cancel' }, { payload: { text: 'Again', sessionId: 'first' } }]);
 });
 
 test('a plugin that uses every field comes and goes without a trace', async () => {

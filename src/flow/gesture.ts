@@ -19,7 +19,7 @@ export type Gesture =
   | { kind: 'check'; element: number; is: 'visible' | 'text' | 'value' };
 
 /** Input that the driver is about to send, which the page must get. Without `on`, anywhere. */
-export type Pass = { presses: number; on?: unknown } | { key: string };
+export type Pass = { presses: number; on?: unknown } | { key: string } | { fills: true };
 
 /** What the recorder's script in a frame offers. */
 export interface PageRecorder {

@@ -89,7 +89,10 @@ export async function sitAt(url, project = createProject()) {
       await person.press('Record');
       await expect.poll(() => inWidget(findButton, 'Stop recording'), { timeout: 60_000 }).toBeTruthy();
     },
-    waitForSteps: (count) => expect.poll(() => [person.problems(), person.steps()], { timeout: 40_000 }).toEqual([[], Array(count).fill(expect.any(String))]),
+    waitForSteps: (count) =>
+      expect
+        .poll(() => [person.problems(), person.steps()], { timeout: 40_000 })
+        .toEqual([[], Array(count).fill(expect.any(String))]),
   };
   return person;
 }

@@ -60,6 +60,7 @@ export function watchKeyboard(): void {
   listen(['input'], (_, target) => {
     const field = isPicker(target) && target instanceof HTMLElement ? target : textFieldOf(target);
     if (!field) return;
+    if (gate.pass && 'fills' in gate.pass) return void Object.assign(gate, { pass: undefined });
     // What the page starts in answer belongs to this step, and the service hears of it too late to say so.
     if (gate.waiting === 0 && (field !== edited || isPicker(field))) agent()?.beginStep();
     edited = field;

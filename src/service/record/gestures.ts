@@ -57,6 +57,7 @@ async function letPressesThrough(target: ElementHandle | Locator, presses: numbe
 /** Tells the page's recorder that the input for this action is the driver's, and not to be held back. */
 export async function announce(driver: Driver, action: Action): Promise<void> {
   if (action.do === 'press') await letThroughEverywhere(driver, { key: fill(action.value ?? [], driver.run.bindings) });
+  else if (action.do === 'fill') await letThroughEverywhere(driver, { fills: true });
   else if (action.do === 'drag') await letThroughEverywhere(driver, { presses: 1 });
   else if (action.on && /click|check|chooseFile/.test(action.do))
     await letPressesThrough(driver.locate(action.on, action.tab), action.do === 'dblclick' ? 2 : 1);

@@ -1,4 +1,6 @@
 import type { Frame } from 'playwright-core';
+import type { Outcome } from '../../browser/driver.ts';
+import { diff } from '../../browser/tree/diff.ts';
 import type { Session } from '../../browser/session.ts';
 import { perform } from '../../browser/steps/perform.ts';
 import { shownText } from '../../browser/tree/node-text.ts';
@@ -41,9 +43,12 @@ export async function click(session: Session, frame: Frame, gesture: Of<'click' 
     previous.action.selecting = 'open';
     last.action.selecting = 'option';
   }
-  const { before, after, requests = [], dialogs = [], downloads = [], fileChooser } = last?.outcome ?? {};
-  const didNothing = before === after && !fileChooser && requests.length + dialogs.length + downloads.length === 0;
-  if (!control && didNothing) session.recording?.steps.pop();
+  if (!control && last && didNothing(last.outcome)) session.recording?.steps.pop();
+}
+
+function didNothing({ before, after, requests, dialogs, downloads, messages, fileChooser }: Outcome): boolean {
+  const happenings = [requests, dialogs, downloads, messages, diff(before, after)].flat();
+  return happenings.length === 0 && !fileChooser && before.url === after.url;
 }
 
 async function clickBackground(session: Session, frame: Frame, gesture: Of<'click' | 'dblclick' | 'rightclick'>) {

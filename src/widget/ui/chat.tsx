@@ -33,7 +33,10 @@ function Ending({ end: { isError, cancelled, summary, costUsd, turns } }: { end:
     <>
       {summary && !cancelled && (
         <p class="note bad">
-          <Icon name="alert" /> <span><Prose text={summary} /></span>
+          <Icon name="alert" />{' '}
+          <span>
+            <Prose text={summary} />
+          </span>
         </p>
       )}
       <p class="ending">{facts.filter(Boolean).join(' · ')}</p>
@@ -67,7 +70,12 @@ export function Chat() {
   const runStart = events.findLastIndex(({ kind }) => kind === 'prompt');
   const entry = (event: AgentEvent, index: number) => {
     if (event.kind === 'prompt') return <p class="asked">{event.text}</p>;
-    if (event.kind === 'text') return <p class="said"><Prose text={event.text} /></p>;
+    if (event.kind === 'text')
+      return (
+        <p class="said">
+          <Prose text={event.text} />
+        </p>
+      );
     if (event.kind === 'notice') return <p class="note">{event.text}</p>;
     if (event.kind === 'session_end') return <Ending end={event} />;
     if (event.kind !== 'tool_use') return null;

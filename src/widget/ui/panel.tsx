@@ -24,7 +24,12 @@ function Header() {
       <b class="title">Hoverweave</b>
       {shown.plugin && <ToolbarButtons plugin={shown.plugin} />}
       {!link.inHoverBrowser && (
-        <IconButton icon="window" label="Open this page in Hoverweave's browser" disabled={isRunning || state.flow.recording} onClick={() => link.send({ type: 'open-in-hover', payload: { url: location.href } })} />
+        <IconButton
+          icon="window"
+          label="Open this page in Hoverweave's browser"
+          disabled={isRunning || state.flow.recording}
+          onClick={() => link.send({ type: 'open-in-hover', payload: { url: location.href } })}
+        />
       )}
       {events.length > 0 && (
         <IconButton
