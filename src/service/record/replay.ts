@@ -1,8 +1,8 @@
 import type { Frame } from 'playwright-core';
 import type { Outcome } from '../../browser/driver.ts';
-import { diff } from '../../browser/tree/diff.ts';
 import type { Session } from '../../browser/session.ts';
 import { perform } from '../../browser/steps/perform.ts';
+import { diff } from '../../browser/tree/diff.ts';
 import { shownText } from '../../browser/tree/node-text.ts';
 import type { PageTree } from '../../browser/tree/page-tree.ts';
 import type { Gesture } from '../../flow/gesture.ts';
