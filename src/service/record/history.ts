@@ -2,7 +2,9 @@ import type { Page } from 'playwright-core';
 
 /** Something that a person did with the browser's own controls, which no script in the page hears. */
 export type BrowserMove =
-  { kind: 'load'; verb: 'goto' | 'back' | 'reload'; url: string } | { kind: 'dialog'; answer: string };
+  /** `verbFrom` can be asked once the page has loaded, with the address that was left. */
+  | { kind: 'load'; url: string; verbFrom(left: string): Promise<'goto' | 'back' | 'reload'> }
+  | { kind: 'dialog'; answer: string };
 
 /** Reports the address bar, Back, Forward, Reload and answers to dialogs. Gives the way to stop. */
 export async function watchBrowser(page: Page, report: (move: BrowserMove) => void): Promise<() => Promise<void>> {
@@ -13,18 +15,18 @@ export async function watchBrowser(page: Page, report: (move: BrowserMove) => vo
   devtools.on('Page.frameRequestedNavigation', ({ frameId, disposition }) => {
     isPagesOwn ||= frameId === frameTree.frame.id && disposition === 'currentTab';
   });
-  let history = await devtools.send('Page.getNavigationHistory');
-  const readHistory = async () => {
-    history = await devtools.send('Page.getNavigationHistory').catch(() => history);
-  };
-  page.on('framenavigated', readHistory);
   devtools.on('Page.frameStartedNavigating', ({ frameId, url, navigationType }) => {
     if (frameId !== frameTree.frame.id) return;
     const wasPagesOwn = isPagesOwn;
     isPagesOwn = false;
     if (wasPagesOwn || !/^https?:/.test(url)) return;
-    const goesBack = navigationType.startsWith('history') && history.entries[history.currentIndex - 1]?.url === url;
-    report({ kind: 'load', url, verb: goesBack ? 'back' : navigationType.startsWith('reload') ? 'reload' : 'goto' });
+    async function verbFrom(left: string) {
+      if (navigationType.startsWith('reload')) return 'reload';
+      if (!navigationType.startsWith('history')) return 'goto';
+      const { entries, currentIndex } = await devtools.send('Page.getNavigationHistory');
+      return entries[currentIndex + 1]?.url === left ? 'back' : 'goto';
+    }
+    report({ kind: 'load', url, verbFrom });
   });
   devtools.on('Page.javascriptDialogOpening', ({ type }) => {
     isPrompt = type === 'prompt';
@@ -33,8 +35,5 @@ export async function watchBrowser(page: Page, report: (move: BrowserMove) => vo
     report({ kind: 'dialog', answer: result ? (isPrompt && userInput) || 'accept' : 'dismiss' }),
   );
   await devtools.send('Page.enable');
-  return async () => {
-    page.off('framenavigated', readHistory);
-    await devtools.detach().catch(() => {});
-  };
+  return () => devtools.detach();
 }

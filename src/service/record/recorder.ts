@@ -128,10 +128,12 @@ export class Recorder {
         tabs.current = tab;
         const finish = this.#driver.witness(this.#rested);
         tabs.waits.hold(move, 100);
-        const value = move.verb === 'goto' ? readAddress(this.#driver, move.url) : undefined;
         const outcome = await finish();
+        const verb = await move.verbFrom(outcome.before.url);
+        const value = verb === 'goto' ? readAddress(this.#driver, move.url) : undefined;
+        this.#rested = outcome.after;
         session.assertRoom();
-        session.record({ action: { do: move.verb, tab: tab.index, value }, outcome, targets: {} });
+        session.record({ action: { do: verb, tab: tab.index, value }, outcome, targets: {} });
       });
   }
 
