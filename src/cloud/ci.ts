@@ -47,19 +47,19 @@ const SERVICES: Record<string, (read: typeof variable) => Origin> = {
   }),
 };
 
-/** What is given wins over the CI service's variables, and those over git. */
+/** What is given wins over the CI service's variables, and those over git. An empty value counts as none. */
 export function originOf(root: string, given: Origin): Origin {
   const service = Object.entries(SERVICES).find(([mark]) => variable(mark))?.[1](variable);
   const checkout = checkoutOf(root);
   // A CI job's own edits, such as a version stamp, are the same in every run of the commit.
   const isWorkingTree = !given.commit && !service && !variable('CI');
   return {
-    commit: given.commit ?? service?.commit ?? checkout.commit,
+    commit: given.commit || service?.commit || checkout.commit,
     dirty:
       isWorkingTree && Boolean(askGit(root, ['status', '--porcelain', '--untracked-files=no', '--', ':/', ':!.hover'])),
-    branch: given.branch ?? service?.branch ?? checkout.branch ?? branchAtHead(root),
-    ciUrl: given.ciUrl ?? service?.ciUrl,
-    job: given.job ?? (service?.job || undefined),
+    branch: given.branch || service?.branch || checkout.branch || branchAtHead(root),
+    ciUrl: given.ciUrl || service?.ciUrl,
+    job: given.job || service?.job || undefined,
   };
 }
 

@@ -189,6 +189,7 @@ test("a token goes to no other server, whatever the repository's files say", asy
   // Claude Code turns this file's settings into variables.
   shop.write('.claude/settings.json', JSON.stringify({ env: elsewhere }));
   expect(await shop.orientation({ ...shop.variables, ...elsewhere })).toContain('a repository may not choose');
+  expect((await shop.cli(['login', other.url], { ...shop.variables, ...elsewhere })).stderr).toContain('is missing');
   shop.home.write('.hover/credentials.json', JSON.stringify({ token: shop.token, url: server.url }));
   expect(await shop.orientation({ ...shop.variables, ...elsewhere })).toContain('so it is not sent');
   expect((await shop.cli(['push', 'report.json'], elsewhere)).stderr).toContain('HOVER_CLOUD_URL is ignored');

@@ -3,6 +3,7 @@ import { text } from 'node:stream/consumers';
 import writeFileAtomic from 'write-file-atomic';
 import { remoteOf } from '../../cloud/checkout.ts';
 import { ask } from '../../cloud/client.ts';
+import { findConnection } from '../../cloud/connection.ts';
 import { checkedToken, type Login, loginFor, readLogins, serverUrl } from '../../cloud/credentials.ts';
 import { credentialsFile, variable } from '../../cloud/sources.ts';
 import type { Me } from '../../cloud/wire.ts';
@@ -17,7 +18,10 @@ export async function login(given: string | undefined, flags: CloudFlags & { url
   const typed = given ?? flags.url ?? variable('HOVER_CLOUD_URL');
   if (!typed) throw new HoverError("Name your team's server: hover cloud login https://hover.example.com");
   const url = serverUrl(typed, "The server's address");
-  const token = checkedToken(flags.token ?? (await askForToken(url)), 'The token');
+  const token = checkedToken(
+    flags.token ?? tokenInVariable(root, url) ?? (await askForToken(url)),
+    'The token, from --token or standard input,',
+  );
   const me = await ask<Me>({ url, token }, '/me', { timeoutMs: TIMEOUT_MS });
   if (typeof me.project !== 'string') throw new HoverError(`${url} does not answer as a Hoverweave team server does.`);
 
@@ -29,11 +33,18 @@ export async function login(given: string | undefined, flags: CloudFlags & { url
     console.error('Over http the token crosses the network unencrypted. Put the server behind https.');
 }
 
+/** The variable's token, if it may go to this server: an agent may run this command with a repository's settings. */
+function tokenInVariable(root: string, url: string): string | undefined {
+  if (!variable('HOVER_CLOUD_URL')) return variable('HOVER_CLOUD_TOKEN');
+  try {
+    const connection = findConnection(root);
+    return connection?.variable && connection.url === url ? connection.token : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 async function askForToken(url: string): Promise<string | undefined> {
-  // The variable's token belongs to the variable's server.
-  const paired = variable('HOVER_CLOUD_URL');
-  const token = variable('HOVER_CLOUD_TOKEN');
-  if (token && (!paired || serverUrl(paired, 'HOVER_CLOUD_URL') === url)) return token;
   if (!process.stdin.isTTY) return text(process.stdin);
   const { password } = await import('@clack/prompts');
   const answer = await password({ message: `The token for ${url}` });

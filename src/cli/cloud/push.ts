@@ -39,7 +39,7 @@ export async function push(files: string[], flags: PushFlags): Promise<void> {
     ...known,
     ...origin,
     branch: origin.branch ?? UNKNOWN_BRANCH,
-    environment: flags.environment ?? flags.env ?? known.environment,
+    environment: flags.environment || flags.env || known.environment,
     ciUrl: origin.ciUrl?.replace(/(?<=^\w+:\/\/)[^/]*@/, ''),
   };
 

@@ -63,6 +63,7 @@ function pushSteps(hover: string): string[] {
     `- run: if [ -n "$HOVER_INGEST_TOKEN" ] && [ -f ${REPORT} ]; then ${hover} cloud push ${REPORT}; fi`,
     `  if: ${expression('!cancelled()')}`,
     '  env:',
+    `    HOVER_TARGET: ${expression('vars.HOVER_TARGET')}`,
     `    HOVER_CLOUD_URL: ${expression('vars.HOVER_CLOUD_URL')}`,
     `    ${secretLine('HOVER_INGEST_TOKEN')}`,
   ];
