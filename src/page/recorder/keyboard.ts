@@ -1,7 +1,8 @@
 import { agent, gate, hold, isPicker, listen, numberOf, report, textFieldOf } from './channel.ts';
 
 const NO_KEY = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|Dead|Process|Unidentified|F5|F11|F12)$/;
-const BROWSER_SHORTCUT = /^(ControlOrMeta\+(Shift\+)?[rltwnq=+0-]|ControlOrMeta\+(Shift|Alt)\+[ijc]|Alt\+Arrow\w+)$/i;
+const BROWSER_SHORTCUT =
+  /^(ControlOrMeta\+(Shift\+)?[rltwnq=+0-]|ControlOrMeta\+(Shift|Alt)\+[ijc]|Alt\+(Arrow\w+|Shift\+H))$/i;
 const EDITING_SHORTCUT = /^(ControlOrMeta|Alt)\+(Shift\+)?([acvxzy]|Arrow\w+|Backspace|Delete|Home|End)$/i;
 
 const heldKeys = new Set<string>();
