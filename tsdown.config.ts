@@ -62,7 +62,10 @@ export default defineConfig([
   {
     // What runs inside or beside the project's Playwright. CommonJS loads in every project and through --require.
     entry: Object.fromEntries([
-      ...['borrow-playwright', 'reporter', 'watchdog', 'wrap-config'].map((name) => [name, `src/spec/run/${name}.ts`]),
+      ...['borrow-axe', 'borrow-playwright', 'reporter', 'watchdog', 'wrap-config'].map((name) => [
+        name,
+        `src/spec/run/${name}.ts`,
+      ]),
       ...['heal-worker', 'overlay'].map((name) => [name, `src/heal/runner/${name}.ts`]),
     ]),
     outDir: 'dist/run',

@@ -165,7 +165,7 @@ describe('unit runners', () => {
 });
 
 describe('the workflow', () => {
-  test('is sharded, uploads nothing, and passes secrets by name as the specs gain them', async () => {
+  test('is sharded, uploads only screenshots, and passes secrets by name as the specs gain them', async () => {
     const project = projectWithHover({
       'package-lock.json': '{}',
       '.hover/.env': 'FIRST=sample-password-1\n',
@@ -183,10 +183,15 @@ describe('the workflow', () => {
       'actions/setup-node@v5',
       'npm ci',
       'npx --no -- playwright install --with-deps chromium',
-      `node node_modules/hoverweave/dist/hover.js verify --shard=${expression('matrix.shard')}/${expression('strategy.job-total')} --report "$RUNNER_TEMP/hover-report.json"`,
+      `node node_modules/hoverweave/dist/hover.js verify --new-baselines --shard=${expression('matrix.shard')}/${expression('strategy.job-total')} --report "$RUNNER_TEMP/hover-report.json"`,
       expect.stringContaining('hover.js cloud push "$RUNNER_TEMP/hover-report.json"'),
+      'actions/upload-artifact@v4',
     ]);
-    expect(steps.at(-2).env).toEqual({
+    expect(steps.at(-1)).toMatchObject({
+      if: 'failure()',
+      with: { path: '.hover/review', 'include-hidden-files': true },
+    });
+    expect(steps.at(-3).env).toEqual({
       HOVER_TARGET: expression('vars.HOVER_TARGET'),
       FIRST: expression('secrets.FIRST'),
       SECOND: expression('secrets.SECOND'),
@@ -219,5 +224,6 @@ test('in a monorepo each app gets its config, entry and workflow, and the top ge
   const { defaults, steps } = parseYaml(project.read('.github/workflows/hover-apps-web.yml')).jobs.specs;
   expect(defaults.run['working-directory']).toBe('apps/web');
   expect(steps).toContainEqual({ run: 'pnpm i --frozen-lockfile', 'working-directory': '.' });
-  expect(steps.at(-2).run).toContain('node ../../node_modules/hoverweave/dist/hover.js verify');
+  expect(steps.at(-1).with.path).toBe('apps/web/.hover/review');
+  expect(steps.at(-3).run).toContain('node ../../node_modules/hoverweave/dist/hover.js verify');
 });

@@ -8,7 +8,10 @@ import { createProject, repoRoot } from './helpers/project.ts';
 import { runNode } from './helpers/support.ts';
 
 const FILE = '__vibe_tests__/hover-support.ts';
-const HELPERS = 'secret projectFile drag scrollUntil scrollDown answerDialogs settled freshData signedIn'.split(' ');
+const HELPERS =
+  'secret projectFile drag scrollUntil scrollDown answerDialogs settled freshData signedIn callApi pageCredentials steadily seriousFindings'.split(
+    ' ',
+  );
 const tool = (path) => join(repoRoot, 'node_modules', path);
 const signIn = (account, body = `await page.goto('/in');`) => ({ helpers: [], signIn: { account, body, helpers: [] } });
 

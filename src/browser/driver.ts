@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { BrowserContext, Dialog, Locator as LiveLocator, Page } from 'playwright-core';
 import { type Action, actionCode, type DialogAnswer, revealCode } from '../flow/action.ts';
+import type { Check } from '../flow/check.ts';
 import { type Code, code, evaluate } from '../flow/code.ts';
 import { type Locator, locatorCode } from '../flow/locator.ts';
 import { fill } from '../flow/phrase.ts';
@@ -10,6 +11,7 @@ import type { Project } from '../project/project.ts';
 import { readSecrets } from '../project/secrets.ts';
 import { drag, scrollDown, scrollUntil } from '../support/actions.ts';
 import { within } from '../support/activity.ts';
+import { watchCredentials } from '../support/credentials.ts';
 import { Cancelled, DialogOpen, playwrightReason } from './errors.ts';
 import { explain } from './explain.ts';
 import type { BrowserHost } from './host.ts';
@@ -72,7 +74,8 @@ export class Driver {
   static async over(context: BrowserContext, project: Project, baseURL: string, unique = newToken()): Promise<Driver> {
     context.setDefaultTimeout(ACTION_TIMEOUT);
     context.setDefaultNavigationTimeout(25_000);
-    const { testIdAttribute } = await readPlaywrightSettings(project);
+    const { testIdAttribute, context: options } = await readPlaywrightSettings(project);
+    watchCredentials(context, { ...options, baseURL });
     const bindings = { unique, secrets: readSecrets(project) };
     return new Driver(project, new Tabs(context, testIdAttribute), { baseURL, testIdAttribute, bindings });
   }
@@ -115,13 +118,24 @@ export class Driver {
   }
 
   locate(locator: Locator, tab = this.tabs.current.index): LiveLocator {
-    return this.#evaluate(locatorCode(locator, tab)) as LiveLocator;
+    return this.evaluate(locatorCode(locator, tab)) as LiveLocator;
+  }
+
+  openTab(index: number): Tab {
+    const tab = this.tabs.all[index];
+    if (!tab?.isOpen) throw new HoverError('The tab that this step belongs to is not open.');
+    return tab;
+  }
+
+  /** The element that a check is about, or its page. */
+  subjectOf({ on, tab }: Check): LiveLocator | Page {
+    const { page } = this.openTab(tab);
+    return on ? this.locate(on, tab) : page;
   }
 
   /** Does an action and waits for the page. If that opens a dialog, it returns at once and `answer` goes on. */
   async act(action: Action, afterwards?: () => Promise<unknown>): Promise<Outcome> {
-    const tab = this.tabs.all[action.tab];
-    if (!tab?.isOpen) throw new HoverError('The tab that this step belongs to is not open.');
+    const tab = this.openTab(action.tab);
     this.tabs.current = tab;
     const answers = [...(action.answers ?? [])];
     this.tabs.autoAnswer = (dialog) => {
@@ -214,18 +228,18 @@ export class Driver {
   async #perform(action: Action, tab: Tab, signal: AbortSignal): Promise<void> {
     const reveal = revealCode(action);
     try {
-      if (reveal) await this.#evaluate(reveal);
+      if (reveal) await this.evaluate(reveal);
       await this.beforeAction?.(action);
       const chooser =
         action.do === 'chooseFile' && tab.page.waitForEvent('filechooser', { timeout: 2500 }).catch(() => undefined);
-      await this.#evaluate(actionCode(action, { signal: code.value(signal) }));
+      await this.evaluate(actionCode(action, { signal: code.value(signal) }));
       if (chooser === false) return;
       const opened = await chooser;
       if (!opened)
         throw new HoverError(
           'It was clicked, and no file chooser opened. Name the file input, or the control that opens the chooser.',
         );
-      await opened.setFiles(this.#evaluate(code.helper('projectFile', code.phrase(action.value ?? []))) as string);
+      await opened.setFiles(this.evaluate(code.helper('projectFile', code.phrase(action.value ?? []))) as string);
     } catch (error) {
       if (error instanceof HoverError) throw error;
       // A popup may close itself before Playwright has seen the click through, and an address may be a file.
@@ -234,7 +248,7 @@ export class Driver {
     }
   }
 
-  #evaluate(expression: Code): unknown {
+  evaluate(expression: Code): unknown {
     return evaluate(expression, {
       bindings: this.run.bindings,
       tab: (index) => this.tabs.all[index]?.page,

@@ -1,6 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { HoverError, messageOf } from '../project/errors.ts';
 
+export const IF_RIGHT = 'If that is right for the app, it has a bug; otherwise correct the step.';
+
 /** A failure with something from the page to show, which a reply keeps apart from our own words. */
 export class PageError extends HoverError {
   readonly pageLines: string[];

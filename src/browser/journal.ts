@@ -1,4 +1,5 @@
 import type { BrowserContext, Request } from 'playwright-core';
+import { answerTo, type Bodies, sentBy } from './bodies.ts';
 import type { Waits } from './waits.ts';
 
 export interface Exchange {
@@ -27,6 +28,7 @@ export class Happenings {
 }
 
 const KEPT = 500;
+const BODIES_KEPT = 100;
 const LOAD_PATIENCE = 8000;
 const BLOCKING_TYPES = new Set(['document', 'script', 'stylesheet']);
 
@@ -38,6 +40,8 @@ function remember<T>(list: T[], entry: T): void {
 export class Journal {
   readonly requests: Exchange[] = [];
   readonly console: string[] = [];
+  /** Of the latest calls and sent forms. */
+  readonly bodies = new Map<Exchange, Bodies>();
   /** Since the current step began. */
   step = new Happenings();
   /** Since the last reply. */
@@ -60,6 +64,11 @@ export class Journal {
       exchanges.set(request, exchange);
       remember(this.requests, exchange);
       this.note('requests', exchange);
+      if (/^(fetch|xhr)$/.test(exchange.type) || (request.isNavigationRequest() && isWrite(exchange))) {
+        this.bodies.set(exchange, { sent: sentBy(request) });
+        const [oldest = exchange] = this.bodies.keys();
+        if (this.bodies.size > BODIES_KEPT) this.bodies.delete(oldest);
+      }
       if (BLOCKING_TYPES.has(exchange.type)) waits.hold(request, LOAD_PATIENCE);
       if (request.isNavigationRequest()) this.navigations.add(request);
     });
@@ -70,7 +79,11 @@ export class Journal {
       if (isFile && response.request().isNavigationRequest() && this.step.downloads.length === 0)
         waits.hold('download', 3000);
     });
-    context.on('requestfinished', end);
+    context.on('requestfinished', (request) => {
+      const bodies = this.bodies.get(exchanges.get(request) as Exchange);
+      if (bodies && !request.isNavigationRequest()) bodies.answered = answerTo(request);
+      end(request);
+    });
     context.on('requestfailed', (request) => {
       Object.assign(exchanges.get(request) ?? {}, { failure: request.failure()?.errorText });
       end(request);

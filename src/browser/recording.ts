@@ -4,6 +4,7 @@ import { usesPosition } from '../flow/locator.ts';
 import { showPhrase } from '../flow/phrase.ts';
 import { describeAction, describeCheck } from '../flow/wording.ts';
 import type { Outcome } from './driver.ts';
+import type { Shot } from './probes/shot.ts';
 import type { Run } from './tree/query.ts';
 
 export interface RecordedAction {
@@ -17,6 +18,7 @@ export interface RecordedCheck {
   check: Check;
   /** The number of the guard's criterion that it proves. */
   criterion?: number;
+  shot?: Shot;
 }
 
 export type RecordedStep = RecordedAction | RecordedCheck;

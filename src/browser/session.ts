@@ -22,6 +22,8 @@ export class Session implements Viewer {
   shown = PageTree.EMPTY;
   /** Things to tell the agent with the next reply. */
   notes: string[] = [];
+  /** The same for what the app said, which is quoted. */
+  quotes: string[] = [];
   /** The open dialog is the doing of `browser_evaluate`, and of no recorded step. */
   strayDialog = false;
   /** Each is given every new context, before its first page of the app. */

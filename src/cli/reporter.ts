@@ -65,7 +65,11 @@ function filesOf(project: Suite) {
 /** The fields of the JSON report that a verdict reads. */
 function asReported(test: TestCase): ReportedTest {
   const { title, expectedStatus, annotations, location } = test;
-  const results = test.results.map((result) => ({ ...result, steps: ownSteps(result.steps) }));
+  const results = test.results.map((result) => ({
+    ...result,
+    steps: ownSteps(result.steps),
+    stdout: result.stdout.map((chunk) => ({ text: String(chunk) })),
+  }));
   const id = `${test.titlePath().join(':')}:${location.line}`;
   return { id, title, expectedStatus, annotations, results } as unknown as ReportedTest;
 }

@@ -3,12 +3,14 @@ import type { Project } from '../project/project.ts';
 import { EXIT, printJson, type SpecFlags, specCommand } from './spec-command.ts';
 
 interface VerifyFlags extends SpecFlags {
+  newBaselines?: boolean;
   report?: string;
 }
 
 export const verifyCommand = specCommand('verify', verify)
   .description('run the specs with Playwright and give a verdict on each')
   .argument('[slug...]', 'the specs to run; all of them by default')
+  .option('--new-baselines', 'write the screenshot baselines that this platform lacks; not green until run again')
   .option('--report <file>', 'also write a Playwright JSON report without secrets, for `hover cloud push`')
   .allowUnknownOption()
   .addHelpText(
@@ -27,6 +29,7 @@ async function verify(project: Project, words: string[], flags: VerifyFlags, sig
     specs: operands,
     target: flags.target,
     askedBy: 'person',
+    newBaselines: flags.newBaselines,
     playwrightArgs: options.flatMap((option) => option.words),
     signal,
     onReport: (report) => flags.report && reports.push(report),

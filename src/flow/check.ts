@@ -1,13 +1,14 @@
 import { type Code, code } from './code.ts';
 import type { Locator } from './locator.ts';
 import { type Bindings, matcherOf, type Phrase } from './phrase.ts';
+import { type ApiCall, type Masks, PROBES } from './probe.ts';
 import { collapse } from './text.ts';
 
 /** An assertion. */
 export interface Check {
-  is: keyof typeof CHECKS;
+  is: keyof typeof CHECKS | (typeof PROBES)[number];
   tab: number;
-  /** Absent for `url` and `title`. */
+  /** Absent where it is about the whole page. */
   on?: Locator;
   value?: Phrase;
   /** For `order`. */
@@ -16,6 +17,12 @@ export interface Check {
   count?: number;
   /** For `attribute`. */
   attribute?: StateAttribute;
+  request?: ApiCall;
+  /** For `screenshot`, with the name of its baseline. */
+  masks?: Masks;
+  name?: string;
+  /** For `accessible`: the rules that are left out. */
+  except?: string[];
 }
 
 export type StateAttribute = 'aria-pressed' | 'aria-expanded' | 'aria-selected';
@@ -112,13 +119,21 @@ const CHECKS = {
   title: { matcher: 'toHaveTitle', args: valueArgument, holds: ({ title, expected }) => equals(title, expected) },
 } satisfies Record<string, CheckKind>;
 
+export function isProbe({ is }: Check): boolean {
+  return PROBES.some((probe) => probe === is);
+}
+
+function kindOf({ is }: Check): CheckKind {
+  if (is in CHECKS) return CHECKS[is as keyof typeof CHECKS];
+  throw new Error(`A ${is} check is no matcher on what the page shows.`);
+}
+
 /** Whether the printed assertion would pass right now. */
 export function holds(check: Check, sight: Sight, bindings: Bindings): boolean {
-  const kind: CheckKind = CHECKS[check.is];
-  return kind.holds({ ...sight, check, bindings, expected: matcherOf(check.value ?? [], bindings) });
+  return kindOf(check).holds({ ...sight, check, bindings, expected: matcherOf(check.value ?? [], bindings) });
 }
 
 export function matcherCall(check: Check): { matcher: string; args: Code[] } {
-  const kind: CheckKind = CHECKS[check.is];
+  const kind = kindOf(check);
   return { matcher: `${kind.negated ? 'not.' : ''}${kind.matcher}`, args: kind.args?.(check) ?? [] };
 }

@@ -18,6 +18,7 @@ export const VERBS = [
   'reload',
   'tab',
   'expect',
+  'request',
 ] as const;
 
 export const CONDITIONS = [
@@ -32,7 +33,14 @@ export const CONDITIONS = [
   'disabled',
   'url',
   'title',
+  'screenshot',
+  'accessible',
 ] as const;
+
+/** The `value` of a request: a method, which is GET if left out, and a path or a URL. */
+export const REQUEST_LINE =
+  /^\s*(?:(GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)\s+)?((?:\.?\/|https?:|localhost|\w[\w.-]*[/:]).*)$/i;
+export const REQUEST_FIELDS = ['body', 'status', 'fields', 'signedOut'] as const;
 
 export type Verb = (typeof VERBS)[number];
 
@@ -44,8 +52,14 @@ export interface Step {
   to?: string;
   value?: string;
   is?: (typeof CONDITIONS)[number];
-  /** The number, from 1, of the guard's criterion that an `expect` proves. */
+  /** The number, from 1, of the guard's criterion that an `expect` or a `request` proves. */
   criterion?: number;
+  /** What a request sends: JSON, a form or plain text. */
+  body?: string;
+  /** What it expects of the answer. `fields` is JSON. */
+  status?: number;
+  fields?: string;
+  signedOut?: boolean;
 }
 
 const NEEDS: Record<Verb, ('on' | 'to' | 'value')[]> = {
@@ -68,6 +82,7 @@ const NEEDS: Record<Verb, ('on' | 'to' | 'value')[]> = {
   reload: [],
   tab: ['value'],
   expect: [],
+  request: ['value'],
 };
 
 /** The fields that a step needs and does not have. */
@@ -75,7 +90,7 @@ export function missingFields(step: Step): string[] {
   const needed = [...NEEDS[step.do]];
   if (step.do === 'expect') {
     const is = step.is ?? 'visible';
-    if (is !== 'url' && is !== 'title') needed.push('on');
+    if (!['url', 'title', 'screenshot', 'accessible'].includes(is)) needed.push('on');
     if (['text', 'value', 'count', 'url', 'title'].includes(is)) needed.push('value');
   }
   return needed.filter((field) => step[field] === undefined);

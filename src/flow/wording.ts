@@ -1,7 +1,9 @@
 import type { Action } from './action.ts';
+import { plainValue } from './chain.ts';
 import type { Check } from './check.ts';
 import { cssSelector, type Locator, type LocatorPart } from './locator.ts';
 import { type Phrase, showPhrase } from './phrase.ts';
+import type { ApiField, Masks } from './probe.ts';
 import { clip, tidy } from './text.ts';
 
 function quoted(phrase: Phrase = [], length = 60): string {
@@ -63,10 +65,32 @@ export function describeAction(action: Action): string {
   return TITLES[action.do](describeLocator(action.on ?? []), value, describeLocator(action.to ?? []));
 }
 
+export function describeField({ path, expected }: ApiField): string {
+  const name = clip(showPhrase(path), 100);
+  if (typeof expected === 'string') return `${name} is ${expected}`;
+  return `${name} is ${expected.kind === 'phrase' ? quoted(expected.phrase, 100) : JSON.stringify(plainValue(expected))}`;
+}
+
+export function describeMasks({ texts, contents, pixels, extras }: Masks): string[] {
+  return [
+    ...texts.map((text) => `the text ${quoted(text)}`),
+    ...contents.map((on) => `the content of ${describeLocator(on)}`),
+    ...[...pixels, ...extras].map((on) => describeLocator(on)),
+  ];
+}
+
 export function describeCheck(check: Check): string {
   const subject = describeLocator(check.on ?? [], (phrase) => quoted(phrase, 100));
   const value = quoted(check.value, 100);
+  if (check.request) {
+    const { method, address, status, signedOut } = check.request;
+    return `${method} ${clip(showPhrase(address), 100)} answers ${status}${signedOut ? ' when signed out' : ''}`;
+  }
   switch (check.is) {
+    case 'screenshot':
+      return `${subject || 'the page'} looks like its baseline`;
+    case 'accessible':
+      return `${subject || 'the page'} is accessible${check.except?.length ? `, but for ${check.except.join(', ')}` : ''}`;
     case 'url':
       return `the URL is ${value}`;
     case 'title':

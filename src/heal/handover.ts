@@ -5,6 +5,7 @@ import type { Session } from '../browser/session.ts';
 import { findOne } from '../browser/steps/find.ts';
 import { loadsPage } from '../flow/action.ts';
 import { type Chain, chainOf } from '../flow/chain.ts';
+import { isProbe } from '../flow/check.ts';
 import { parseTarget } from '../flow/target.ts';
 import { HoverError } from '../project/errors.ts';
 import { withProjectLock, writeFileSafely } from '../project/files.ts';
@@ -95,6 +96,7 @@ function insertable(step: RecordedStep, { scene }: Handover): ScriptStep {
   const refuse = (what: string) =>
     new HoverError(`A step that ${what} cannot be inserted. Record the flow again, and save it with replace: true.`);
   if ((isAction(step) ? step.action : step.check).tab !== scene.tab.index) throw refuse('is in another tab');
+  if (!isAction(step) && isProbe(step.check)) throw refuse('makes a request, a screenshot or a scan');
   if (!isAction(step)) return { number: 0, before: [], checks: [{ ...step.check, tab: 0 }] };
   // That would go around a link that is gone, or a page that does not update.
   if (loadsPage(step.action)) throw refuse('loads a page');

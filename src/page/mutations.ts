@@ -38,19 +38,21 @@ export function isTicking(element: Element): boolean {
 function note(records: MutationRecord[]): void {
   const cause = currentCause();
   const foreground = isForeground(cause);
+  // The texts that are swapped for a screenshot are neither clocks nor messages.
+  const isSwap = Symbol.for('hover-support.restore') in window;
   for (const { type, target, addedNodes } of records) {
     markDirty(target);
     if (type === 'attributes') changes.restyled.add(target);
     else if (document.head?.contains(target)) changes.restyled.add(document.documentElement);
 
     const edited = type === 'characterData' ? target.parentNode : type === 'childList' && target;
-    if (edited) backgroundEdits.set(edited, foreground ? 0 : (backgroundEdits.get(edited) ?? 0) + 1);
+    if (edited && !isSwap) backgroundEdits.set(edited, foreground ? 0 : (backgroundEdits.get(edited) ?? 0) + 1);
 
     for (const node of type === 'attributes' ? [target] : addedNodes)
       if (cause.hovered) hoverEffects.set(node, cause.hovered);
       else hoverEffects.delete(node);
   }
-  if (document.readyState !== 'loading') records.slice(-MAX_ANNOUNCING).forEach(noteAnnouncement);
+  if (document.readyState !== 'loading' && !isSwap) records.slice(-MAX_ANNOUNCING).forEach(noteAnnouncement);
   changes.sinceRead = true;
   changes.byStep ||= foreground;
 }

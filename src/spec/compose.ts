@@ -2,14 +2,24 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Driver } from '../browser/driver.ts';
 import { PageError } from '../browser/errors.ts';
 import { holdsLive } from '../browser/live.ts';
-import { isAction, type RecordedAction, type RecordedStep, type Recording } from '../browser/recording.ts';
+import { replayProbe } from '../browser/probes/index.ts';
+import {
+  isAction,
+  type RecordedAction,
+  type RecordedCheck,
+  type RecordedStep,
+  type Recording,
+} from '../browser/recording.ts';
 import { holdsIn, type Run } from '../browser/tree/query.ts';
-import type { Check } from '../flow/check.ts';
+import { type Check, isProbe } from '../flow/check.ts';
+import { describeLocator } from '../flow/wording.ts';
 import { HoverError } from '../project/errors.ts';
 import { divergence, inferAssertions, type Place } from './infer/assertions.ts';
 import { Comparison, Evidence, type History } from './infer/evidence.ts';
+import { inferMasks } from './infer/masks.ts';
 import { inCleanContext, replayAction, replayCheck, type Stage } from './replay.ts';
 import type { ScriptStep } from './script.ts';
+import { slugOf } from './slug.ts';
 
 /** The steps of a recording that are to be saved, each with its number there. */
 export interface Flow extends Omit<Recording, 'steps'> {
@@ -45,7 +55,7 @@ export async function composeUnreplayed(flow: Flow, done: ScriptStep[] = []): Pr
         : stated(number, step),
     );
   }
-  return withPresenceFirst(flow, script);
+  return withProbesReady(withPresenceFirst(flow, script));
 }
 
 /** Replays the flow in a clean context, and asserts what both runs show. */
@@ -63,12 +73,16 @@ export async function compose(stage: Stage, recorded: Flow, { dropped }: { dropp
     for (const [index, entry] of flow.steps.entries()) {
       ({ number } = entry);
       const startedAt = performance.now();
-      const step = isAction(entry.step) ? await replayAction(driver, entry.step, flow) : entry.step;
+      const step = await (isAction(entry.step)
+        ? replayAction(driver, entry.step, flow)
+        : isProbe(entry.step.check)
+          ? replayProbe(driver, entry.step)
+          : entry.step);
       waited += performance.now() - startedAt;
       steps.push({ number, step });
       if (isAction(step)) await onAction?.(historyUpTo({ steps, run: driver.run }, index), index);
-      else await replayCheck(driver, step.check);
-      if (onAction && !isAction(step)) script.push(stated(number, step));
+      else if (!isProbe(step.check)) await replayCheck(driver, step.check);
+      if (onAction && !isAction(step)) script.push(stated(number, await withMasks(step, entry.step)));
     }
     return { ...flow, steps, run: driver.run };
   }
@@ -87,7 +101,7 @@ export async function compose(stage: Stage, recorded: Flow, { dropped }: { dropp
     // Without the dropped steps, the recording no longer shows what the others do.
     if (dropped) flow = await inCleanContext(stage, start, (driver) => replay(driver));
     await inCleanContext(stage, start, (driver) => replay(driver, (history, index) => infer(driver, history, index)));
-    return { script: withPresenceFirst(flow, script), slow: waited > SLOW_REPLAY };
+    return { script: withProbesReady(withPresenceFirst(flow, script)), slow: waited > SLOW_REPLAY };
   } catch (error) {
     if (!(error instanceof HoverError) || !started || stage.signal?.aborted) throw error;
     return { script: await composeUnreplayed(flow, script), stop: { number, error } };
@@ -96,6 +110,36 @@ export async function compose(stage: Stage, recorded: Flow, { dropped }: { dropp
 
 function stated(number: number, step: RecordedStep): ScriptStep {
   return { number, before: [], checks: isAction(step) ? [] : [step.check] };
+}
+
+async function withMasks(replayed: RecordedCheck, recorded: RecordedStep): Promise<RecordedCheck> {
+  const { check, shot } = replayed;
+  if (!check.masks || !shot || isAction(recorded) || !recorded.shot) return replayed;
+  return { ...replayed, check: { ...check, masks: await inferMasks(check.masks, shot, recorded.shot) } };
+}
+
+/** A request, a screenshot or a scan waits for nothing, so the action before it does. Each baseline gets its name. */
+function withProbesReady(script: ScriptStep[]): ScriptStep[] {
+  const names = new Set<string>();
+  for (const [index, step] of script.entries()) {
+    const [check] = step.checks;
+    if (!check || !isProbe(check)) continue;
+    const leading = script.slice(0, index).findLast(({ action }) => action);
+    if (leading) leading.settles = true;
+    if (check.is !== 'screenshot') continue;
+    const words = check.name ?? describeLocator(check.on ?? []).replace(/^the /, '');
+    const base = slugOf(
+      words
+        .replace(/[^\p{L}\p{N}]+/gu, ' ')
+        .trim()
+        .slice(0, 40) || 'page',
+    );
+    let name = base;
+    for (let count = 2; names.has(name); count++) name = `${base}-${count}`;
+    names.add(name);
+    step.checks = [{ ...check, name }];
+  }
+  return script;
 }
 
 function historyUpTo({ steps, run }: { steps: Flow['steps']; run: Run }, index: number): History {
@@ -116,7 +160,7 @@ function placeOf({ steps }: Flow, index: number): Place {
     isFirst: index === 0,
     next: next?.action,
     later: rest.filter(isAction).map(({ action }) => action),
-    stated: following.flatMap((step) => (isAction(step) ? [] : [step.check])),
+    stated: following.flatMap((step) => (isAction(step) || isProbe(step.check) ? [] : [step.check])),
   };
 }
 

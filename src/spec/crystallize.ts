@@ -1,6 +1,7 @@
 import { PageError, Unreachable } from '../browser/errors.ts';
 import { appErrorsIn } from '../browser/journal.ts';
 import { describeStep, isAction, type Recording } from '../browser/recording.ts';
+import type { Check } from '../flow/check.ts';
 import { usesPosition } from '../flow/locator.ts';
 import type { Phrase } from '../flow/phrase.ts';
 import { HoverError } from '../project/errors.ts';
@@ -8,8 +9,11 @@ import { portablePath } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
 import { accountVariable, maskerFor, readSecrets, storeSecret } from '../project/secrets.ts';
 import { mayReplay, resolveTarget } from '../project/target.ts';
+import { NEW_BASELINE } from '../verdict/checks.ts';
 import { errorMark } from '../verdict/index.ts';
 import { criteriaFor, type Placement, placeSpec } from '../wiki/place-spec.ts';
+import { axeAdvice } from './axe.ts';
+import { stagingFolder } from './baselines.ts';
 import { type Composition, compose, composeUnreplayed, type Flow } from './compose.ts';
 import { controlsOf } from './controls.ts';
 import { Evidence } from './infer/evidence.ts';
@@ -46,6 +50,10 @@ export interface Crystallized {
   /** The secrets that CI has to provide. */
   secrets: string[];
   placement: Placement;
+  /** The images that were saved with it, relative to the project's root. */
+  baselines: string[];
+  /** What the user has to do for it to run everywhere. */
+  advice: string[];
 }
 
 /** The last failed draft of each recording, which the next attempt replaces. */
@@ -66,6 +74,10 @@ export async function crystallize(
   if (signsIn !== undefined && recording.as !== undefined)
     throw new HoverError('This flow began signed in, so it cannot be a sign-in. Record one with fresh and without as.');
   const flow = flowOf(recording, passwords, request.drop ?? []);
+  if (signsIn !== undefined && (hasCheck(flow, 'screenshot') || hasCheck(flow, 'accessible')))
+    throw new HoverError(
+      'A sign-in runs before other specs, so it cannot hold a screenshot or an accessibility check. Drop those steps, and save them as a flow of their own.',
+    );
   const destination = await destinationFor(project, { slug, signsIn, replace });
   if (!accept.includes('errors')) assertNoErrors(flow);
   const arrival = arrivalOf(flow, {
@@ -104,7 +116,7 @@ export async function crystallize(
       }
     : barred
       ? undefined
-      : await prove(stage, draft, flow, printed.groups);
+      : await prove(stage, draft, flow, printed.groups, destination);
   if (failure && !accept.includes('unproven'))
     throw new PageError(
       `Not saved. ${failure.what}\n${likelyCause(project, flow, !stop)}\nThe recording is kept, and the draft is ${portablePath(project.root, draft.file)}. To retry without driving again, call crystallize_spec with drop: [step numbers], or with accept: ["unproven"].`,
@@ -119,7 +131,7 @@ export async function crystallize(
   const knownErrors = [
     ...new Set(errorsOf(flow).flatMap(({ errors }) => errors.map((error) => errorMark(mask(error))))),
   ];
-  const file = await saveDraft(
+  const { file, baselines } = await saveDraft(
     project,
     draft,
     {
@@ -141,7 +153,22 @@ export async function crystallize(
   const account = signsIn ?? flow.as;
   const code = draft.source + (account === undefined ? '' : await signInSource(project, account));
   const secrets = [...new Set(code.match(/(?<=\bsecret\(["'])\w+/g))];
-  return { slug, file: portablePath(project.root, file), script, unproven, positional, secrets, placement };
+  const advice = await axeAdvice(project, [file]);
+  return {
+    slug,
+    file: portablePath(project.root, file),
+    script,
+    unproven,
+    positional,
+    secrets,
+    placement,
+    baselines,
+    advice,
+  };
+}
+
+function hasCheck({ steps }: Flow, is: Check['is']): boolean {
+  return steps.some(({ step }) => !isAction(step) && step.check.is === is);
 }
 
 function flowOf(recording: Recording, passwords: ReadonlySet<string>, drop: number[]): Flow {
@@ -231,12 +258,18 @@ async function nameAccountPassword(project: Project, script: ScriptStep[], accou
   }
 }
 
-async function prove({ project, signal }: Stage, draft: Draft, flow: Flow, groups: Group[]) {
-  const { status, failure, verdict } = await proveDraft(project, {
-    file: draft.file,
-    target: flow.run.baseURL,
-    signal,
-  });
+async function prove({ project, signal }: Stage, draft: Draft, flow: Flow, groups: Group[], destination: string) {
+  const run = (newBaselines: boolean) =>
+    proveDraft(project, {
+      file: draft.file,
+      target: flow.run.baseURL,
+      signal,
+      draft: { destination, baselines: stagingFolder(draft.file) },
+      newBaselines,
+    });
+  // A run that makes the baselines compares nothing, so the proof is the next one.
+  const first = await run(hasCheck(flow, 'screenshot'));
+  const { status, failure, verdict } = first.verdict?.reason === NEW_BASELINE.reason ? await run(false) : first;
   if (status === 'passed') return undefined;
   const numbers = groups.find(({ title }) => title === failure?.step)?.steps.map(({ number }) => number) ?? [];
   const where =
@@ -253,8 +286,10 @@ async function prove({ project, signal }: Stage, draft: Draft, flow: Flow, group
 }
 
 function likelyCause({ config }: Project, flow: Flow, replayed: boolean): string {
-  const writes = flow.steps.some(
-    ({ step }) => isAction(step) && new Evidence({ actions: [step], run: flow.run }).writes.length > 0,
+  const writes = flow.steps.some(({ step }) =>
+    isAction(step)
+      ? new Evidence({ actions: [step], run: flow.run }).writes.length > 0
+      : !/^(GET|HEAD)$/.test(step.check.request?.method ?? 'GET'),
   );
   if (replayed)
     return `A replay that waited after each step passed, so most likely the page was not ready: add an expect step for what it shows when it is.${writes && !config.reset ? ' If each run uses up data, record it with {{unique}} in the values, or set reset in hover.config.ts.' : ''}`;

@@ -15,7 +15,7 @@ import { type Clean, cleanerFor, presentable, shortened } from './run/presentabl
 import { blockedBy, errorsIn, outcomesIn, unloadable } from './run/read-run.ts';
 import { type SpecFile, slugOfFile } from './spec-files.ts';
 
-export interface RunOptions extends LaunchOptions {
+export interface RunOptions extends LaunchOptions, Pick<RunPlan, 'draft' | 'newBaselines'> {
   specs: SpecFile[];
   target: string;
   mode: RunPlan['mode'];
@@ -45,7 +45,8 @@ interface RawRun {
   output?: string;
 }
 
-type ProofOptions = LaunchOptions & Partial<Pick<RunOptions, 'askedBy'>> & { file: string; target: string };
+type ProofOptions = LaunchOptions &
+  Partial<Pick<RunOptions, 'askedBy' | 'draft' | 'newBaselines'>> & { file: string; target: string };
 
 /** Runs one file, wherever it lies, once, in one Chromium project. A target that may not be replayed gives `unproven`. */
 export async function proveDraft(
@@ -110,7 +111,17 @@ async function runUnmasked(project: Project, options: RunOptions, clean: Clean):
 
   const path = findBrowser();
   const browser = path ? { path, chosen: Boolean(process.env.HOVER_BROWSER?.trim()) } : undefined;
-  const plan = { root: project.root, target, mode: options.mode, webServers, browser, sandbox: sandboxWanted(project) };
+  const { mode, draft, newBaselines } = options;
+  const plan = {
+    root: project.root,
+    target,
+    mode,
+    draft,
+    newBaselines,
+    webServers,
+    browser,
+    sandbox: sandboxWanted(project),
+  };
   const launch: Launch = async (files, { list = false } = {}) => {
     const oneAtATime = project.config.reset ? ['--workers=1'] : [];
     const { report, output } = await launchPlaywright(

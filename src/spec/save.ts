@@ -6,6 +6,7 @@ import { ensureHoverFolder, hoverPath, withProjectLock, writeFileSafely } from '
 import { portablePath } from '../project/paths.ts';
 import { readPlaywrightSettings } from '../project/playwright-config.ts';
 import type { Project } from '../project/project.ts';
+import { placeBaselines } from './baselines.ts';
 import { formatCode } from './format.ts';
 import type { PrintedSpec } from './print/spec.ts';
 import { type Sidecar, writeSidecar } from './sidecar.ts';
@@ -72,8 +73,13 @@ export async function discardDraft({ file }: Pick<Draft, 'file'>): Promise<void>
   await rm(dirname(file), { recursive: true, force: true });
 }
 
-/** Moves a draft among the specs, and gives its path there. */
-export function saveDraft(project: Project, draft: Draft, sidecar: Sidecar, replace?: boolean): Promise<string> {
+/** Moves a draft among the specs, with its baselines if it is proven, and gives its path there. */
+export function saveDraft(
+  project: Project,
+  draft: Draft,
+  sidecar: Sidecar,
+  replace?: boolean,
+): Promise<{ file: string; baselines: string[] }> {
   return withProjectLock(project, async () => {
     // Another server may have saved a spec or added a helper while this one was being proven.
     const destination = await destinationFor(project, { slug: draft.slug, signsIn: sidecar.signsIn, replace });
@@ -81,12 +87,13 @@ export function saveDraft(project: Project, draft: Draft, sidecar: Sidecar, repl
     const support = await buildSupport(project, draft.support);
     if (support) await writeFileSafely(join(specsDir, SUPPORT_FILE), support);
     await writeSidecar(project, draft.slug, sidecar);
+    const baselines = sidecar.proven ? await placeBaselines(project, draft.file) : [];
     const upwards = portablePath(dirname(destination), specsDir);
     await writeFileSafely(
       destination,
       upwards ? draft.source.replace(SUPPORT_IMPORT, upwards + SUPPORT_IMPORT.slice(1)) : draft.source,
     );
     await discardDraft(draft);
-    return destination;
+    return { file: destination, baselines };
   });
 }

@@ -2,7 +2,7 @@ import type { Action } from '../flow/action.ts';
 import type { Check } from '../flow/check.ts';
 import type { Phrase } from '../flow/phrase.ts';
 import { showPhrase } from '../flow/phrase.ts';
-import { describeCheck } from '../flow/wording.ts';
+import { describeCheck, describeField, describeMasks } from '../flow/wording.ts';
 import type { Claim } from '../wiki/spec-text.ts';
 
 /** One step of a spec, with all that is asserted about it. */
@@ -34,6 +34,11 @@ export function describeAssertions({ checks, download, dialogs = [], response }:
     ...dialogs.map((message) => `a dialog says "${showPhrase(message)}"`),
     ...(download ? [`"${showPhrase(download)}" downloads`] : []),
     ...(response ? [`${response.method} ${showPhrase(response.path)} succeeds`] : []),
-    ...checks.map(describeCheck),
+    ...checks.map((check) => describeCheck(check) + detailsOf(check)),
   ];
+}
+
+function detailsOf({ request, masks }: Check): string {
+  const details = [...(request?.fields.map(describeField) ?? []), ...(masks ? describeMasks(masks) : [])];
+  return details.length === 0 ? '' : `${masks ? ', without' : ', and'} ${details.join(', ')}`;
 }

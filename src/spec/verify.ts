@@ -7,6 +7,8 @@ import { slugOfFile } from '../project/spec-names.ts';
 import { resolveTarget } from '../project/target.ts';
 import type { SpecResult } from '../verdict/index.ts';
 import { recordResults } from '../wiki/record.ts';
+import { axeAdvice } from './axe.ts';
+import { clearReview, reviewNotes } from './baselines.ts';
 import type { Progress } from './run/plan.ts';
 import { leavesOutTests } from './run/playwright-args.ts';
 import { type Run, type RunOptions, runSpecs } from './run.ts';
@@ -23,6 +25,8 @@ export interface VerifyOptions {
   /** A hook counts as an agent. */
   askedBy: 'person' | 'agent';
   playwrightArgs?: string[];
+  /** Screenshots that have no baseline write one. Their specs are not green in that run. */
+  newBaselines?: boolean;
   signal?: AbortSignal;
   onProgress?: (progress: VerifyProgress) => void;
   /** Gets what the reporters in `playwrightArgs` printed. */
@@ -66,12 +70,13 @@ export async function verifySpecs(project: Project, options: VerifyOptions): Pro
   const groups = await groupByTarget(project, specs, sidecars, options.target);
 
   if (specs.length > 0) await refreshSupport(project);
+  await clearReview(project);
 
   const runs: Run[] = [];
   const knownErrors = [...sidecars.values()].flatMap((sidecar) => sidecar?.knownErrors ?? []);
   const onProgress = counting(project, options.onProgress);
   for (const [target, group] of groups) {
-    const { askedBy, signal, playwrightArgs: args, onReport } = options;
+    const { askedBy, signal, playwrightArgs: args, onReport, newBaselines } = options;
     const mode = askedBy === 'agent' ? 'chromium' : 'all';
     const run = await runSpecs(project, {
       specs: group,
@@ -83,6 +88,7 @@ export async function verifySpecs(project: Project, options: VerifyOptions): Pro
       onProgress,
       onReport,
       knownErrors,
+      newBaselines,
     });
     if (run.output) options.onOutput?.(run.output);
     runs.push(run);
@@ -106,6 +112,14 @@ export async function verifySpecs(project: Project, options: VerifyOptions): Pro
   else if (results.length === 0 && !emptyShard) errors.push('No test matches the options.');
   if (!collectsSpecs)
     notes.push(`Plain \`playwright test\` passes over ${folder}/. Check the config's testMatch and testIgnore.`);
+
+  notes.push(
+    ...(await reviewNotes(project)),
+    ...(await axeAdvice(
+      project,
+      specs.map(({ file }) => file),
+    )),
+  );
 
   const filtered = options.playwrightArgs?.some(leavesOutTests);
   notes.push(...(await recordResults(project, results, { startedAt, specsDir, promoted, filtered })));

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { DialogOpen } from '../browser/errors.ts';
-import { CONDITIONS, missingFields, type Step, VERBS } from '../flow/step.ts';
+import { CONDITIONS, missingFields, REQUEST_FIELDS, REQUEST_LINE, type Step, VERBS } from '../flow/step.ts';
 import { parseTarget, TARGET_FORMS } from '../flow/target.ts';
 import { HoverError } from '../project/errors.ts';
 import { reportPage } from './report.ts';
@@ -9,6 +9,10 @@ import { defineTool, sessionInput, sessionManual } from './tool.ts';
 const MAX_STEPS_PER_CALL = 200;
 
 const target = z.string().max(2000).optional();
+// Listed as text, since some models' APIs refuse a schema without a type, or an object without properties.
+const json = z
+  .preprocess((value) => (typeof value === 'string' ? value : JSON.stringify(value)), z.string())
+  .optional();
 const step = z.strictObject({
   do: z.enum(VERBS),
   on: target,
@@ -23,12 +27,16 @@ const step = z.strictObject({
   to: target,
   is: z.enum(CONDITIONS).optional(),
   criterion: z.number().int().min(1, 'criteria are numbered from 1').optional(),
+  body: json,
+  status: z.number().int().min(100).max(599).optional(),
+  fields: json,
+  signedOut: z.boolean().optional(),
 });
 
 export const browserAct = defineTool({
   name: 'browser_act',
   description:
-    'Run and record steps in order; waits for the page and returns what changed (+ new, - gone). Batch them. on/in/to: e12, button "Save", dialog, or text|label|placeholder|testid|css "…". in: a container, as row "Ada". value: text, key, option, file, URL, tab number; for dialog accept, dismiss or text. Values take {{unique}} (new each run) and {{env:NAME}} (secret). drag and scroll use to; expect uses is.',
+    'Run and record steps in order; waits for the page and returns what changed (+ new, - gone). Batch them. on/in/to: e12, button "Save", dialog, or text|label|placeholder|testid|css "…". in: a container, as row "Ada". value: text, key, option, file, URL, tab number; for dialog accept, dismiss or text. Values take {{unique}} (new each run) and {{env:NAME}} (secret). drag and scroll use to; expect uses is. screenshot and accessible check on or the page. request calls the API as the current user: value "POST /api/x", JSON body; expects status and JSON fields {"items.0.id":1,"items.*.name":"A","id":"{{any}}","x":"{{absent}}"}.',
   manual: {
     summary: 'Runs steps in order and records them. Stops at the first failure, and replies with what changed.',
     arguments: { steps: `Up to ${MAX_STEPS_PER_CALL} [steps](recording.md#steps).`, ...sessionManual },
@@ -80,8 +88,12 @@ function assertComplete(step: Step, index: number): void {
   const missing = missingFields(step);
   if (missing.length > 0) throw refuse(`needs ${missing.map((field) => `"${field}"`).join(' and ')}.`);
   if (step.in !== undefined && step.on === undefined) throw refuse('has "in" without "on".');
-  if (step.criterion !== undefined && step.do !== 'expect')
-    throw refuse('has "criterion", which only an expect step can prove. Add one after it.');
+  if (step.criterion !== undefined && step.do !== 'expect' && step.do !== 'request')
+    throw refuse('has "criterion", which only an expect step can prove, or a request. Add one after it.');
+  const stray = step.do === 'request' ? undefined : REQUEST_FIELDS.find((field) => step[field] !== undefined);
+  if (stray) throw refuse(`has "${stray}", which only a request takes.`);
+  if (step.do === 'request' && !REQUEST_LINE.test(step.value ?? ''))
+    throw refuse('needs a method and a path in "value", such as "GET /api/cart".');
   for (const field of ['on', 'in', 'to'] as const) {
     const written = step[field];
     if (written !== undefined && !parseTarget(written))

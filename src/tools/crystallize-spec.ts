@@ -41,7 +41,7 @@ export const crystallizeSpec = defineTool({
     if (tabs.withDialog?.dialog) throw new DialogOpen(describeDialog(tabs.withDialog.dialog));
 
     const { crystallize } = await import('../spec/crystallize.ts');
-    const { file, script, unproven, positional, secrets, placement } = await crystallize(
+    const { file, script, unproven, positional, secrets, placement, baselines, advice } = await crystallize(
       { project, host, signal },
       recording,
       tabs.passwords,
@@ -56,6 +56,11 @@ export const crystallizeSpec = defineTool({
       script.flatMap((step) => describeAssertions(step).map((assertion) => `step ${step.number}: ${assertion}`)),
     );
     reply.say((await import('../wiki/describe.ts')).describePlacement(placement));
+    if (baselines.length > 0)
+      reply.say(
+        `Look at its baselines, and commit them: ${baselines.join(', ')}. Another platform makes its own with \`hover verify --new-baselines\`.`,
+      );
+    for (const line of advice) reply.say(line);
     if (positional.length > 0)
       reply.say(
         `Step ${positional.join(', ')} finds its element by position. A label or test id in the app would make that hold.`,

@@ -35,7 +35,7 @@ export function reportPage(session: Session, reply: Reply, done: RecordedAction[
   );
   const view = whole ? { ...snapshot(tree, session), whole } : viewChanges(shown, tree, session, new Map(typed));
   const address = view.whole || shown.url !== tree.url ? [addressLine(session, tree)] : [];
-  const lines = [...events, ...address, ...view.lines];
+  const lines = [...session.quotes.splice(0), ...events, ...address, ...view.lines];
   reply.show({ lines, note: view.note });
   if (lines.length === 0 && !dialog && done.length > typed.length) reply.say('Nothing else changed on the page.');
   if (dialog) reply.say(new DialogOpen('').message);

@@ -105,9 +105,9 @@ export const BUILT_IN: Catalog = {
   withheld: new Map(),
 };
 
-/** Some models send null for each argument that they do not use. */
+/** Some models send null for each argument that they do not use. In a request's body, deeper down, it is data. */
 function withoutNulls(value: unknown, depth = 0): unknown {
-  if (typeof value !== 'object' || value === null || depth > 3) return value;
+  if (typeof value !== 'object' || value === null || depth > 2) return value;
   if (Array.isArray(value)) return value.map((item) => withoutNulls(item, depth + 1));
   return Object.fromEntries(
     Object.entries(value).flatMap(([key, field]) => (field === null ? [] : [[key, withoutNulls(field, depth + 1)]])),

@@ -1,3 +1,4 @@
+import { baselinesWrittenBy, NEW_BASELINE } from './checks.ts';
 import { type Failure, failureOf, lastFailedAttempt, type ReportedTest } from './report.ts';
 import { type Verdict, verdictOf } from './verdict.ts';
 
@@ -34,6 +35,8 @@ export function outcomeOf(tests: ReportedTest[], knownErrors?: string[]): Outcom
     const status = judged.verdict.kind === 'flaky' ? 'flaky' : 'failed';
     return { status, durationMs, failure: failureOf(attempt), verdict: judged.verdict };
   }
+  if (attempts.some((each) => baselinesWrittenBy(each).length > 0))
+    return { status: 'unproven', durationMs, verdict: NEW_BASELINE };
   const wentAsMarked = tests.every((test) => test.results.at(-1)?.status === test.expectedStatus);
   const rest = wentAsMarked && tests.some((test) => test.expectedStatus === 'passed') && { restPassed: true as const };
   const inverted = tests.find((test) => test.expectedStatus === 'failed');

@@ -1,3 +1,4 @@
+import { verdictOfCheck } from './checks.ts';
 import { appErrorsOf, errorMark, failureOf, lastFailedAttempt, type ReportedTest } from './report.ts';
 
 export interface Verdict {
@@ -66,6 +67,8 @@ export function verdictOfError(message: string, appErrors: string[] = []): Verdi
       reason: 'A locator matches several elements: a lookalike was added, or an item is doubled.',
     };
   }
+  const ofCheck = verdictOfCheck(headline, text);
+  if (ofCheck) return ofCheck;
   const matcher = /^(?:Timed out \d+ms waiting for )?expect(?:\.\w+)?\(.*?\)\.((?:\w+\.)*\w+)\(/m.exec(text)?.[1];
   if (matcher) return verdictOfAssertion(matcher, text);
   return (

@@ -1,57 +1,23 @@
 import { type Phrase, pattern, replaceIn } from '../../flow/phrase.ts';
 import { escapeRegExp, GLYPHS, hasLetters } from '../../flow/text.ts';
-
-const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\\.?';
-const DAY = '\\d{1,2}(?:st|nd|rd|th)?';
-const WEEKDAY = '(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? )?';
-const UNIT = '(?:s|m|h|d|secs?|mins?|hrs?|(?:second|minute|hour|day|week|month|year)s?)';
-const ID_WORD =
-  '(?:order|invoice|ticket|booking|reference|ref|id|no\\.|number|receipt|confirmation|transaction|case|request|job)';
+import { varyingTexts as texts } from '../../support/varying-texts.ts';
 
 export const MONEY = /[$€£¥₹]\s?\d[\d,.]*\d|[$€£¥₹]\s?\d|\d[\d,.]*\s?(?:[€£₽]|USD|EUR|GBP|kr\b|zł)/gu;
 
-/** Things that differ from one day or run to the next, even where two runs in a row agree. */
+/** The pattern that stands for each kind of varying text. */
 const VARYING: { kind: 'moment' | 'id'; search: RegExp; source: string | ((match: string) => string) }[] = [
-  { kind: 'id', search: /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi, source: '[\\w-]+' },
-  { kind: 'moment', search: /\b\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)?/g, source: '\\S+' },
-  {
-    kind: 'moment',
-    search: /\b(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2\d{2,4}|\d\d?\.\d\d?\.\d{4})\b/g,
-    source: '[\\d./-]+',
-  },
-  { kind: 'moment', search: /\d{4}年\d\d?月\d\d?日/g, source: '\\d+年\\d+月\\d+日' },
-  {
-    kind: 'moment',
-    search: new RegExp(`\\b${WEEKDAY}(?:${DAY} (?:of )?${MONTH}|${MONTH} ${DAY})(?:,? \\d{4})?\\b`, 'g'),
-    source: '.+',
-  },
-  {
-    kind: 'moment',
-    search: new RegExp(`\\b${DAY}\\.? (?:de )?\\p{L}{3,10}\\.? (?:de )?20\\d\\d\\b`, 'gu'),
-    source: '.+',
-  },
-  {
-    kind: 'moment',
-    search: /\b\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[ap]\.?m\b\.?)?/gi,
-    source: (match) => (/m/i.test(match) ? '[\\d:]+\\s?\\S+' : '[\\d:.]+'),
-  },
-  {
-    kind: 'moment',
-    search: new RegExp(`\\b(?:just now|(?:about |less than )?(?:\\d+|an?|a few) ?${UNIT} ago|moments ago)\\b`, 'gi'),
-    source: '.+',
-  },
-  { kind: 'moment', search: /\b\d+(?:\.\d+)? ?ms\b|\b\d+\.\d+ ?(?:s|seconds)\b/g, source: '[\\d.]+ ?\\w+' },
-  { kind: 'id', search: /\b(?=[a-z]*\d+[a-z]+\d)[a-z\d]{7,}\b|\b\d{10,}\b/gi, source: '\\w+' },
-  {
-    kind: 'id',
-    search: /(?<=#)\d+\b|(?<=\b[A-Z]{2,5}-)\d{3,}(?:-\d+)*\b/g,
-    source: (match) => (match.includes('-') ? '[\\d-]+' : '\\d+'),
-  },
-  {
-    kind: 'id',
-    search: new RegExp(`(?<=\\b${ID_WORD}(?: is)?:? [A-Z]{0,4}-?)\\d+\\b(?![.,]\\d)`, 'gi'),
-    source: '\\d+',
-  },
+  { kind: 'id', search: texts.uuid, source: '[\\w-]+' },
+  { kind: 'moment', search: texts.timestamp, source: '\\S+' },
+  { kind: 'moment', search: texts.numericDate, source: '[\\d./-]+' },
+  { kind: 'moment', search: texts.eastAsianDate, source: '\\d+年\\d+月\\d+日' },
+  { kind: 'moment', search: texts.englishDate, source: '.+' },
+  { kind: 'moment', search: texts.otherDate, source: '.+' },
+  { kind: 'moment', search: texts.time, source: (match) => (/m/i.test(match) ? '[\\d:]+\\s?\\S+' : '[\\d:.]+') },
+  { kind: 'moment', search: texts.age, source: '.+' },
+  { kind: 'moment', search: texts.duration, source: '[\\d.]+ ?\\w+' },
+  { kind: 'id', search: texts.randomId, source: '\\w+' },
+  { kind: 'id', search: texts.serial, source: (match) => (match.includes('-') ? '[\\d-]+' : '\\d+') },
+  { kind: 'id', search: texts.captionedId, source: '\\d+' },
 ];
 
 /** Turns times, dates and ids into patterns, except those that `isKnown` vouches for. */

@@ -5,7 +5,7 @@ import { type Bindings, fill, matcherOf, type Phrase, pattern, REST, replaceIn, 
 import type { Step } from '../../flow/step.ts';
 import { collapse } from '../../flow/text.ts';
 import { HoverError } from '../../project/errors.ts';
-import { PageError } from '../errors.ts';
+import { IF_RIGHT, PageError } from '../errors.ts';
 import { relativeTo } from '../journal.ts';
 import { confirmLocator, holdsLive } from '../live.ts';
 import { bestLocator, framePrefix } from '../locate/choose.ts';
@@ -222,8 +222,7 @@ async function failure(session: Session, step: Step): Promise<HoverError> {
   const { is = 'visible', value } = step;
   const { tree } = session.driver;
   const wanted = value === undefined ? is : `${is} ${JSON.stringify(value.slice(0, 300))}`;
-  const advice = 'If that is right for the app, it has a bug; otherwise correct the step.';
-  if (is === 'url' || is === 'title') return new PageError(`Expected ${wanted}. ${advice}`, [`${is}: ${tree[is]}`]);
+  if (is === 'url' || is === 'title') return new PageError(`Expected ${wanted}. ${IF_RIGHT}`, [`${is}: ${tree[is]}`]);
   const naming = { on: step.on ?? '', in: step.in };
   const matches = await matchesOf(session, naming);
   if (matches.length === 0 && is !== 'count') return notFound(session, naming);
@@ -232,5 +231,5 @@ async function failure(session: Session, step: Step): Promise<HoverError> {
     is === 'text'
       ? matches.map((node) => `text: ${JSON.stringify(session.mask(shownText(node)).slice(0, 500))}`)
       : listed(session, matches);
-  return new PageError(`Expected ${wanted} for ${nameOf(naming)}${found}. ${advice}`, texts);
+  return new PageError(`Expected ${wanted} for ${nameOf(naming)}${found}. ${IF_RIGHT}`, texts);
 }

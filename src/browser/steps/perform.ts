@@ -6,6 +6,8 @@ import { HoverError } from '../../project/errors.ts';
 import { DialogOpen } from '../errors.ts';
 import { confirmLocator } from '../live.ts';
 import { framePrefix } from '../locate/choose.ts';
+import { viewStep } from '../probes/index.ts';
+import { requestStep } from '../probes/request.ts';
 import type { Session } from '../session.ts';
 import { describeDialog } from '../tabs.ts';
 import { aim, pointerTarget } from './aim.ts';
@@ -138,7 +140,9 @@ const PERFORMERS: Record<Verb, (session: Session, step: Full) => Promise<void>> 
   back: load,
   reload: load,
   tab: switchTab,
-  expect: expectStep,
+  expect: (session, step) =>
+    (step.is === 'screenshot' || step.is === 'accessible' ? viewStep : expectStep)(session, step),
+  request: requestStep,
 };
 
 /** Does one step of an agent's, and records it. The driver's tree has to be current. */

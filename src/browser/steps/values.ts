@@ -24,11 +24,26 @@ export function readValue({ run }: Driver, written: string): Phrase {
   );
 }
 
+/** The same for data, in which an ordinary word such as "admin" is meant as it stands even if it is a password too. */
+export function readData(driver: Driver, written: string): Phrase {
+  const { bindings } = driver.run;
+  readValue(driver, written);
+  const secrets = new Map([...bindings.secrets].filter(([, value]) => !isOrdinaryWord(value)));
+  return parseValue(written).flatMap((piece) =>
+    typeof piece === 'string' ? phraseOf(piece, { ...bindings, secrets }) : [piece],
+  );
+}
+
+/** Whether it is the app's origin, or one that the config lists. */
+export function isAppOrigin({ project, run }: Driver, origin: string): boolean {
+  return [run.baseURL, ...(project.config.origins ?? [])].some((allowed) => URL.parse(allowed)?.origin === origin);
+}
+
 /** Refuses a value that names a secret, unless it goes to the app or to an origin that the config lists. */
-export function assertMayReceive({ project, run }: Driver, written: string, url: string): void {
+export function assertMayReceive(driver: Driver, written: string, url: string): void {
   if (secretsIn(parseValue(written)).length === 0) return;
   const { origin } = URL.parse(url) ?? { origin: url };
-  if ([run.baseURL, ...(project.config.origins ?? [])].some((allowed) => URL.parse(allowed)?.origin === origin)) return;
+  if (isAppOrigin(driver, origin)) return;
   throw new HoverError(
     `Secrets go only to the app's own origin, and this is ${origin}. If it is the app's sign-in provider, add it to "origins" in hover.config.ts.`,
   );

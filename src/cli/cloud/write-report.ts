@@ -5,7 +5,8 @@ import { writeFileSafely } from '../../project/files.ts';
 import { portablePath } from '../../project/paths.ts';
 import type { Project } from '../../project/project.ts';
 import type { Verification } from '../../spec/verify.ts';
-import type { SpecResult } from '../../verdict/index.ts';
+import { baselinesWrittenBy } from '../../verdict/checks.ts';
+import { type SpecResult, testsByFile } from '../../verdict/index.ts';
 import { maskReport, secretsToStrip } from './secrets.ts';
 
 interface Verified {
@@ -19,6 +20,7 @@ interface Verified {
 /** Writes all of a verification as one Playwright JSON report. */
 export async function writeReport(project: Project, file: string, { reports, verification, shard }: Verified) {
   const rootDir = reports[0]?.config.rootDir ?? project.root;
+  reports.forEach(failNewBaselines);
   const suites = reports.flatMap((report) => report.suites);
   const ran = new Set(suites.flatMap((suite) => (hasRun(suite) ? resolve(rootDir, suite.file) : [])));
   const neverRan = verification.results.filter(({ file, failure }) => failure && !ran.has(join(project.root, file)));
@@ -37,6 +39,15 @@ export async function writeReport(project: Project, file: string, { reports, ver
   };
   const report = maskReport(readReport(whole, 'The report'), secretsToStrip(project));
   await writeFileSafely(resolve(file), `${JSON.stringify(report)}\n`);
+}
+
+/** Playwright passes a test that wrote a baseline, and says so only in its output, which the report leaves out. */
+function failNewBaselines(report: JSONReport): void {
+  for (const attempt of [...testsByFile(report).values()].flat().flatMap(({ results }) => results)) {
+    const [baseline] = attempt.status === 'passed' ? baselinesWrittenBy(attempt) : [];
+    const message = `A snapshot doesn't exist at ${baseline}, writing actual.`;
+    if (baseline) Object.assign(attempt, { status: 'failed', errors: [{ message }] });
+  }
 }
 
 function hasRun({ specs, suites = [] }: JSONReport['suites'][number]): boolean {

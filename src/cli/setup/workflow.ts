@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { portablePath } from '../../project/paths.ts';
 import type { PlaywrightSettings } from '../../project/playwright-config.ts';
 import { SPECS_FOLDER } from '../../project/root.ts';
@@ -11,6 +11,16 @@ import { secretsReadIn } from './secret-names.ts';
 const SECRETS_COMMENT = '# Secrets that the specs read. `hover init --workflow` adds new ones below this line.';
 const REPORT = '"$RUNNER_TEMP/hover-report.json"';
 const LOCKFILES = ['package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'bun.lockb'];
+
+const REVIEW_STEP = [
+  '# Screenshots that have no Linux baseline, or differ from it, fail the job. Look at them here, and commit those that are right.',
+  '- uses: actions/upload-artifact@v4',
+  '  if: failure()',
+  '  with:',
+  '    include-hidden-files: true',
+  '    if-no-files-found: ignore',
+  '    retention-days: 7',
+];
 
 const expression = (inner: string) => `\${{ ${inner} }}`;
 const secretLine = (name: string) => `${name}: ${expression(`secrets.${name}`)}`;
@@ -80,7 +90,7 @@ function printWorkflow(
   const hoverweave = localHoverweave(layout);
   const hover = hoverweave && `node ${portablePath(layout.root, hoverweave)}/dist/hover.js`;
   const runSpecs = hover
-    ? `${hover} verify ${shard} --report ${REPORT}`
+    ? `${hover} verify --new-baselines ${shard} --report ${REPORT}`
     : playwright('test', SPECS_FOLDER, shard, '--reporter=list', '--fail-on-flaky-tests');
   const steps = [
     ...setUpSteps(layout, manager),
@@ -92,6 +102,9 @@ function printWorkflow(
     `    ${SECRETS_COMMENT}`,
     ...options.secrets.map((name) => `    ${secretLine(name)}`),
     ...(hover ? pushSteps(hover) : []),
+    ...REVIEW_STEP,
+    `    name: screenshots-${expression('matrix.shard')}`,
+    `    path: ${scalar(posix.join(app, hoverweave ? '.hover/review' : '**/*-snapshots/*-linux.png'))}`,
   ];
   return `name: ${scalar(app ? `Specs (${app})` : 'Specs')}
 

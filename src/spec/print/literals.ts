@@ -15,6 +15,12 @@ export function printString(text: string): string {
   return `'${withEscapes(text.replace(/['\\]/g, '\\$&')).replaceAll('${', '\\x24{')}'`;
 }
 
+export function printKey(key: string): string {
+  // Written plainly, that one would set the object's prototype.
+  if (key === '__proto__') return `[${printString(key)}]`;
+  return /^[a-z_$][\w$]*$/i.test(key) ? key : printString(key);
+}
+
 function printTemplate(parts: (string | { code: string })[]): string {
   const text = (part: string) => withEscapes(part.replace(/[`\\]|\$(?=\{)/g, '\\$&'));
   return `\`${parts.map((part) => (typeof part === 'string' ? text(part) : `\${${part.code}}`)).join('')}\``;

@@ -2,7 +2,7 @@ import { type Check, matcherCall } from '../../flow/check.ts';
 import { type Code, code } from '../../flow/code.ts';
 import { locatorCode } from '../../flow/locator.ts';
 import type { Phrase } from '../../flow/phrase.ts';
-import { printPhrase, printString } from './literals.ts';
+import { printKey, printPhrase, printString } from './literals.ts';
 
 /** Prints expressions, and keeps track of what they need in scope. */
 export class Printer {
@@ -12,12 +12,20 @@ export class Printer {
   usesExpect = false;
   /** Variables that stand for expressions, by the expression's text. */
   readonly aliases = new Map<string, string>();
+  /** How often each name has been given to a variable in the current step. */
+  readonly variables = new Map<string, number>();
   readonly #tabs = new Map([[0, 'page']]);
 
   tab(index: number): string {
     const name = this.#tabs.get(index) ?? (this.#tabs.size === 1 ? 'popup' : `popup${this.#tabs.size}`);
     this.#tabs.set(index, name);
     return name;
+  }
+
+  variable(name: string): string {
+    const count = (this.variables.get(name) ?? 0) + 1;
+    this.variables.set(name, count);
+    return count === 1 ? name : `${name}${count}`;
   }
 
   helper(name: string): string {
@@ -71,7 +79,7 @@ export class Printer {
         return `[${this.#list(expression.items)}]`;
       case 'object':
         return `{ ${Object.entries(expression.fields)
-          .map(([key, field]) => `${key}: ${this.code(field)}`)
+          .map(([key, field]) => `${printKey(key)}: ${this.code(field)}`)
           .join(', ')} }`;
     }
   }

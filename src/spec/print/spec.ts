@@ -1,3 +1,4 @@
+import { AXE_PACKAGE } from '../../flow/probe.ts';
 import type { ScriptStep } from '../script.ts';
 import { SUPPORT_IMPORT, type SupportRequest, signInFunctionName } from '../support-file.ts';
 import { printComment, printString } from './literals.ts';
@@ -27,28 +28,27 @@ export interface PrintedSpec {
 export function printSpec({ name, description, script, as, signsIn, resets, slow }: SpecPlan): PrintedSpec {
   const printer = new Printer();
   const groups = groupSteps(script);
-  const steps = printGroups(groups, printer);
+  const printed = printGroups(groups, printer);
+  const callsApi = printer.helpers.has('callApi');
+  // The specs that use a sign-in do not know that it calls the API.
+  const watching = callsApi && signsIn !== undefined ? `${printer.helper('watchCredentials')}(page.context());\n` : '';
+  const steps = watching + printed;
+  const plainFixtures = [...(resets ? ['freshData'] : []), ...(callsApi && !watching ? ['pageCredentials'] : [])];
   const body = printer.usesUnique
     ? `const unique = Math.random().toString(36).slice(2, 10).padEnd(8, '0');\n\n${steps}`
     : steps;
 
   const signIn = signsIn === undefined ? undefined : { account: signsIn, body, helpers: [...printer.helpers] };
-  const helpers = [
-    ...(signIn ? [] : printer.helpers),
-    ...(resets ? ['freshData'] : []),
-    ...(as === undefined ? [] : ['signedIn']),
-  ];
+  const helpers = [...(signIn ? [] : printer.helpers), ...plainFixtures, ...(as === undefined ? [] : ['signedIn'])];
   const account = signsIn ?? as;
   const imported = [...helpers, ...(account === undefined ? [] : [signInFunctionName(account)])].sort((a, b) =>
     a.localeCompare(b, 'en'),
   );
-  const fixtures = [
-    ...(resets ? ['freshData'] : []),
-    ...(as === undefined ? [] : [`signedIn(${signInFunctionName(as)})`]),
-  ];
+  const fixtures = [...plainFixtures, ...(as === undefined ? [] : [`signedIn(${signInFunctionName(as)})`])];
 
   const sections = [
     [
+      printer.helpers.has('seriousFindings') && `import { AxeBuilder } from '${AXE_PACKAGE}';`,
       `import { ${printer.usesExpect && !signIn ? 'expect, ' : ''}test } from '@playwright/test';`,
       imported.length > 0 && `import { ${imported.join(', ')} } from '${SUPPORT_IMPORT}';`,
     ],

@@ -1,4 +1,5 @@
 import { type Action, actionCode, isInput, revealCode } from '../../flow/action.ts';
+import { isProbe } from '../../flow/check.ts';
 import { code } from '../../flow/code.ts';
 import { type Locator, locatorCode } from '../../flow/locator.ts';
 import { isPattern } from '../../flow/phrase.ts';
@@ -7,6 +8,7 @@ import { criterionTitle } from '../../wiki/spec-text.ts';
 import type { ScriptStep } from '../script.ts';
 import { printString } from './literals.ts';
 import type { Printer } from './printer.ts';
+import { printProbe } from './probes.ts';
 
 /** The steps that make one `test.step`: an action, the typing that leads up to it, and the assertions that follow. */
 export interface Group {
@@ -32,7 +34,8 @@ export function groupSteps(script: ScriptStep[]): Group[] {
     );
     // A criterion's step holds its own assertions and no others, so that lint sees when they are gone.
     const isApart = step.criterion?.number !== last?.[0]?.criterion?.number;
-    if (last && !isApart && (!step.action || leadsUp)) last.push(step);
+    const standsAlone = !step.criterion && [step, ...(last ?? [])].some(({ checks }) => checks.some(isProbe));
+    if (last && !isApart && !standsAlone && (!step.action || leadsUp)) last.push(step);
     else groups.push([step]);
   }
   return groups.map((steps) => ({ title: titleOf(steps), steps }));
@@ -71,6 +74,7 @@ export function printGroups(groups: Group[], printer: Printer): string {
   return groups
     .map(({ title, steps }, index) => {
       printer.aliases.clear();
+      printer.variables.clear();
       const popup = steps.find((step) => step.popup !== undefined)?.popup;
       const isNeeded = (from: number) => popup !== undefined && tabsUsed(groups.slice(from)).includes(popup);
       const lines = [
@@ -135,7 +139,8 @@ function nounFor(prefix: Locator): string {
 }
 
 export function printStep(step: ScriptStep, printer: Printer, namesPopup: boolean): string[] {
-  const checks = (list: ScriptStep['checks']) => list.map((check) => printer.check(check));
+  const checks = (list: ScriptStep['checks']) =>
+    list.flatMap((check) => (isProbe(check) ? printProbe(check, printer) : printer.check(check)));
   return [
     ...checks(step.before),
     ...(step.action ? printAction(step, step.action, printer, namesPopup) : []),

@@ -10,6 +10,8 @@ import { readText } from '../../project/files.ts';
 import { findPlaywright, nodeArgumentsFor, ourPlaywright, releaseOf } from '../../project/playwright-install.ts';
 import type { Project } from '../../project/project.ts';
 import { shippedFile } from '../../project/shipped.ts';
+import { lacksAxe } from '../axe.ts';
+import { keepForReview } from '../baselines.ts';
 import { PLAN_VARIABLE, type Progress, type RunPlan } from './plan.ts';
 import { writeWrapper } from './wrapper-file.ts';
 
@@ -52,7 +54,11 @@ export async function launchPlaywright(
       switches,
     };
     await writeFile(join(scratch, 'plan.json'), JSON.stringify(plan));
-    const preloads = [...(playwright.borrowed ? [shippedFile('run', 'borrow-playwright.cjs')] : []), ...preload];
+    const preloads = [
+      ...(playwright.borrowed ? [shippedFile('run', 'borrow-playwright.cjs')] : []),
+      ...(lacksAxe(project, wishes.files) ? [shippedFile('run', 'borrow-axe.cjs')] : []),
+      ...preload,
+    ];
     const command = [
       ...nodeArgumentsFor(project.root),
       ...preloads.flatMap((file) => ['--require', file]),
@@ -67,8 +73,10 @@ export async function launchPlaywright(
       PLAYWRIGHT_HTML_OPEN: 'never',
     };
     const output = await supervise(command, { cwd: project.root, env: variables, scratch, signal, onProgress });
-    const report = await readText(join(scratch, 'report.json'));
-    return { report: report ? JSON.parse(report) : undefined, output };
+    const text = await readText(join(scratch, 'report.json'));
+    const report: JSONReport | undefined = text ? JSON.parse(text) : undefined;
+    if (report && wishes.mode !== 'proof') await keepForReview(project, report);
+    return { report, output };
   } finally {
     await rm(scratch, { recursive: true, force: true, maxRetries: 5 });
   }

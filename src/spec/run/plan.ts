@@ -17,6 +17,10 @@ export interface RunPlan {
   switches: string[];
   /** Reporters that a person asked for, besides ours. */
   reporters: string[];
+  /** For the proof of a draft: where the spec will be saved, and the folder that holds its baselines until then. */
+  draft?: { destination: string; baselines: string };
+  /** Screenshots that have no baseline write one. */
+  newBaselines?: boolean;
   outputDir: string;
   playwrightFolder: string;
 }

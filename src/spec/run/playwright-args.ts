@@ -12,12 +12,14 @@ const SWITCHES = [
   '--pass-with-no-tests',
   '--quiet',
   '--ui',
+  '--update-snapshots',
+  '-u',
   '-x',
 ];
 const FILTERS = /^(--(grep|grep-invert|only-changed|project|test-list|test-list-invert)$|-[gG])/;
 const REPORTERS = /^--(add-)?reporter$/;
 /** These replace our config, give no verdict, or need the output of an earlier run, which is not kept. */
-const UNUSABLE = /^(--(config|debug|last-failed|list|ui|ui-host|ui-port)$|-c)/;
+const UNUSABLE = /^(--(config|debug|ignore-snapshots|last-failed|list|ui|ui-host|ui-port)$|-c)/;
 
 interface Option {
   name: string;

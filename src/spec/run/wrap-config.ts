@@ -15,6 +15,7 @@ import {
   specsDirOf,
 } from '../../project/playwright-projects.ts';
 import { watchForAppErrors } from './app-errors.ts';
+import { baselinePaths } from './baseline-paths.ts';
 import { PLAN_VARIABLE, type RunPlan } from './plan.ts';
 
 type Config = PlaywrightTestConfig;
@@ -35,9 +36,10 @@ export function wrapConfig(module: unknown): Config {
     tsconfig: config.tsconfig && resolve(plan.root, config.tsconfig),
     globalSetup: [config.globalSetup || []].flat().map(script),
     globalTeardown: [config.globalTeardown || []].flat().map(script),
-    projects: chosenProjects(projectsOf(config, plan.root), plan).map((project) => ({
+    projects: chosenProjects(projectsOf(config, plan.root), plan, config).map((project) => ({
       ...project,
       ...withRootedPaths(project, plan),
+      ignoreSnapshots: false,
       use: optionsOf(project, plan),
     })),
     // Every project has its own copy of these by now.
@@ -47,6 +49,8 @@ export function wrapConfig(module: unknown): Config {
       [join(import.meta.dirname, 'reporter.cjs')],
       ...plan.reporters.map((name): [string] => [/^[a-z]+$/.test(name) ? name : script(name)]),
     ],
+    // A screenshot that is skipped, or compared with itself, would pass.
+    updateSnapshots: plan.newBaselines ? 'missing' : 'none',
     forbidOnly: true,
     shard: null,
     captureGitInfo: { commit: false, diff: false },
@@ -54,7 +58,7 @@ export function wrapConfig(module: unknown): Config {
 }
 
 /** The projects that run the files, narrowed to them, and the projects that those depend on. */
-function chosenProjects(projects: PlaywrightProject[], plan: RunPlan): PlaywrightProject[] {
+function chosenProjects(projects: PlaywrightProject[], plan: RunPlan, config: Config): PlaywrightProject[] {
   const main = mainProject(projects, plan.root);
   const anySpec = join(specsDirOf(main, plan.root), 'any.spec.ts');
   const wanted = projects.filter(
@@ -76,12 +80,15 @@ function chosenProjects(projects: PlaywrightProject[], plan: RunPlan): Playwrigh
       if (own.length === 0 && !collects(project, anySpec)) return project;
       const narrowed = { ...project, testMatch: exactly(own), testIgnore: [], respectGitIgnore: false };
       if (project !== main) return narrowed;
-      return { ...narrowed, default: true, ...(plan.mode === 'proof' && forProof(project, plan)) };
+      return { ...narrowed, default: true, ...(plan.mode === 'proof' && forProof(project, plan, config)) };
     });
 }
 
-function forProof({ use }: PlaywrightProject, plan: RunPlan): Partial<PlaywrightProject> {
+function forProof(project: PlaywrightProject, plan: RunPlan, config: Config): Partial<PlaywrightProject> {
+  const { use } = project;
+  const { snapshotDir, snapshotPathTemplate, expect } = config;
   return {
+    ...baselinePaths({ snapshotDir, snapshotPathTemplate, expect, ...project }, plan),
     testDir: dirname(plan.files[0] as string),
     grep: /.*/,
     grepInvert: [],
