@@ -70,12 +70,10 @@ function tiles({ branch, branchRuns, lines = [], queue, flaky, runs }: Board): M
   const count = (state: LineState) => lines.filter((line) => line.state === state).length;
   const shares = (Object.keys(STATES) as LineState[]).map((state): [LineState, number] => [state, count(state)]);
   const [oldest] = queue.requests.map(({ since }) => since).sort();
-  const streak = branchRuns
-    .toReversed()
-    .map(
-      ({ number, status }) =>
-        html`<a class="${status}" href="/runs/${number}" title="Run ${number}: ${RUN_LABELS[status]}"></a>`,
-    );
+  const streak = branchRuns.map(
+    ({ number, status }) =>
+      html`<a class="${status}" href="/runs/${number}" title="Run ${number}: ${RUN_LABELS[status]}"></a>`,
+  );
   return html`<div class="tiles">
 ${
   latest
