@@ -33,6 +33,7 @@ test('a spec outlives harmless changes, and goes red for each broken feature', a
   expect(reply).toMatch(/It passed under Playwright.*step 4: .*Delist Moss\?.*step 6: .*total \$14\.50/s);
   expect(spec).not.toMatch(/\.nth\(|\.first\(|css-|field-|minutes|ue901|\(2\)|104\d|127\.0|waitForTimeout|hoverweave/);
 
+  expect(reply, 'the next control shows only under the pointer').toContain('step 3: "Ivy');
   expect(spec).toMatch(/'Moss'.*toBeVisible.*Delist.*toBeHidden/s);
 
   const verify = async (change) => {
@@ -296,4 +297,20 @@ test('the specs saved above pass Biome and the type checker', async () => {
     run(copy.root, [...bin('typescript/bin/tsc'), ...strict, ...specs]),
   ]);
   for (const { code, stdout, stderr } of results) expect.soft(code, stdout + stderr).toBe(0);
+});
+
+test('the title of a dialog that the flow goes on in is asserted only where it names the item', async () => {
+  await app.open(`<button onclick="ask('Invite someone')">Invite</button>
+    <ul><li>Ada <button onclick="ask('Remind Ada')">Remind</button></li><li>Bo <button>Remind</button></li></ul>
+    <dialog aria-labelledby="heading"><h2 id="heading"></h2><button onclick="parentNode.close(); say('Sent ' + ++sent)">Send</button></dialog>
+    <script>let sent = 0; const ask = (title) => { $('#heading').textContent = title; $('dialog').showModal(); };</script>`);
+  await app.act(
+    click('button "Invite"'),
+    click('button "Send"'),
+    click('button "Remind"', 'listitem "Ada"'),
+    click('button "Send"'),
+  );
+  const { reply } = await app.save('Send two messages');
+  expect(reply).toContain('"Remind Ada" is visible');
+  expect(reply).not.toContain('Invite someone');
 });

@@ -1,12 +1,13 @@
 import { hasFailed } from '../../browser/journal.ts';
 import { withVaryingParts } from '../../browser/locate/varying.ts';
-import { isLiveRegion, shownText } from '../../browser/tree/node-text.ts';
+import { isDialog, isLiveRegion, shownText } from '../../browser/tree/node-text.ts';
 import type { PageTree } from '../../browser/tree/page-tree.ts';
 import { holdsIn, query } from '../../browser/tree/query.ts';
 import { type Action, isInput, isTyping, loadsPage } from '../../flow/action.ts';
 import type { Check } from '../../flow/check.ts';
 import { mapPhrases, phrasesIn } from '../../flow/locator.ts';
-import { isPattern, pattern, secretsIn } from '../../flow/phrase.ts';
+import { isPattern, literalText, pattern, secretsIn } from '../../flow/phrase.ts';
+import { tidy } from '../../flow/text.ts';
 import type { ScriptStep } from '../script.ts';
 import type { Comparison, Evidence } from './evidence.ts';
 import { type Fact, factsOf } from './facts.ts';
@@ -59,7 +60,7 @@ export async function inferAssertions(comparison: Comparison, place: Place): Pro
 
 /** The next step finds what this one brought, and fails without it. */
 function leadsOn({ before, outcome, run }: Evidence, { next }: Place): boolean {
-  return !!next?.on && next.tab === outcome.tab && query(before, next.on, run).length === 0;
+  return !!next?.on && next.tab === outcome.tab && query(before, next.reveal ?? next.on, run).length === 0;
 }
 
 /** Whether the step's writes keep a draft of work that the flow is still in the middle of. */
@@ -101,6 +102,7 @@ async function chooseChecks(comparison: Comparison, place: Place): Promise<Check
     subjectsOf(check).some(
       (node) => !echoes(comparison, node) && usedLater.some((control) => seen.after.contains(control, node)),
     );
+  topics.add(passingDialogTitle(comparison, place));
   const chosen: Check[] = [];
   for (const fact of factsOf(comparison).slice(0, MAX_FACTS_TRIED)) {
     const showsSomething = chosen.some(({ is }) => is !== 'url');
@@ -128,6 +130,16 @@ async function chooseChecks(comparison: Comparison, place: Place): Promise<Check
   // Something is also hidden while its page reloads, so that is asserted once the rest has arrived.
   const turnOf = ({ is }: Check) => Number(is === 'hidden') - Number(is === 'url');
   return chosen.sort((a, b) => turnOf(a) - turnOf(b));
+}
+
+/** The title of a dialog that the next step works in is such a name too, unless it says which item the dialog is for. */
+function passingDialogTitle({ seen, said }: Comparison, { next }: Place): string | undefined {
+  const [control] = next?.on && next.tab === seen.outcome.tab ? query(seen.after, next.on, seen.run) : [];
+  const title = tidy((control && seen.after.closest(control, isDialog)?.name) ?? '');
+  const naming = seen.step.action.on?.filter((part) => part.by !== 'role' || part.role !== 'button') ?? [];
+  const items = [...said.typed, ...phrasesIn(naming).map(literalText)];
+  const namesItem = /\d/.test(title) || items.some((text) => text && title.includes(text));
+  return namesItem || seen.writes.length > 0 ? undefined : title;
 }
 
 function isSound({ seen, other }: Comparison, check: Check, { sinceDeparture }: Fact): boolean {
