@@ -19,7 +19,7 @@ test('scopes a control only where it repeats, and by what says which', async () 
       ${setting('Server', '<input data-testid="server">')}
       ${setting('Port', '<input data-testid="port" placeholder="5432">')}
     </div>
-    <section><div>Body</div><div role="textbox" contenteditable data-editor-node="value"></div></section>
+    <section><div>Body</div><div>${'<button><b></b></button>'.repeat(16)}</div><div role="textbox" contenteditable data-editor-node="value"></div></section>
     <div id="editor"></div>
     <div>${card('Ada')}${card('Grace')}</div>
     <a href="#back"><div>Writing in the Posts collection</div><div>All changes saved</div></a>

@@ -36,7 +36,8 @@ export interface Composition {
   stop?: { number: number; error: HoverError };
 }
 
-const SLOW_REPLAY = 10_000;
+// With its cores shared, a machine takes several times as long.
+const SLOW_REPLAY = 6000;
 // The first test of a run signs in on its own time.
 const SIGN_IN_ALLOWANCE = 2000;
 

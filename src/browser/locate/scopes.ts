@@ -2,7 +2,7 @@ import { type Locator, type LocatorPart, phrasesIn } from '../../flow/locator.ts
 import type { PageNode } from '../../flow/page-node.ts';
 import { literalText } from '../../flow/phrase.ts';
 import { tidy } from '../../flow/text.ts';
-import { takesCaption } from '../tree/captions.ts';
+import { isFieldGroup, takesCaption } from '../tree/captions.ts';
 import { alike, hasItemRole, isItem, shapeOf } from '../tree/items.ts';
 import { labelOf } from '../tree/node-text.ts';
 import { type PageTree, walk } from '../tree/page-tree.ts';
@@ -115,9 +115,10 @@ function quotesSentence(scope: Locator): boolean {
 export function* captionScopes(node: PageNode, setting: Framed): Generator<Locator> {
   // Component libraries wrap a field many times over.
   const reach = takesCaption(node) && node.role !== 'searchbox' ? FIELD_CAPTION_REACH : CAPTION_REACH;
+  const isEditor = node.attributes?.contenteditable !== undefined;
   const isJustClass = ([part, more]: Locator) => !more && part?.by === 'css' && !!part.className;
   for (const container of containersOf(node, setting).slice(0, reach))
-    if (setting.tree.subtreeOf(container).length <= 30)
+    if (setting.tree.subtreeOf(container).length <= 30 || (isEditor && isFieldGroup(setting.tree, container, node)))
       for (const scope of take(scopesFor(container, node, setting), 2)) if (!isJustClass(scope)) yield scope;
 }
 

@@ -9,15 +9,20 @@ export function takesCaption(node: PageNode): boolean {
   return isField(node) || TOGGLE_ROLES.has(node.role ?? '');
 }
 
+/** Whether it holds one field and little more than its caption, its help and its toolbar. */
+export function isFieldGroup(tree: PageTree, group: PageNode, field: PageNode): boolean {
+  const nodes = tree.subtreeOf(group);
+  const isRival = (node: PageNode) => !tree.contains(field, node) && (isField(node) || node.role === field.role);
+  return takesCaption(field) && nodes.length <= LARGEST_GROUP && !nodes.some((node) => node.act && isRival(node));
+}
+
 /** The texts that stand by a field that no label is tied to, and by no other field. */
 export function captionsOf(tree: PageTree, field: PageNode): string[] {
   if (!takesCaption(field) || (field.name && field.labels)) return [];
-  const holdsOnlyIt = (group: PageNode) => {
-    const nodes = tree.subtreeOf(group);
-    const isRival = (node: PageNode) => !tree.contains(field, node) && (isField(node) || node.role === field.role);
-    return nodes.length <= LARGEST_GROUP && !nodes.some((node) => node.act && isRival(node));
-  };
-  const group = tree.ancestorsOf(field).slice(0, REACH).findLast(holdsOnlyIt);
+  const group = tree
+    .ancestorsOf(field)
+    .slice(0, REACH)
+    .findLast((above) => isFieldGroup(tree, above, field));
   const blocks = group ? textBlocks(group, (node) => node.role === 'button') : [textBefore(tree, field, 3)];
   return blocks.flatMap((block) => (block ? shownText(block).replace(/[\s:*]+$/, '') : []));
 }
