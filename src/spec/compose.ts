@@ -38,8 +38,6 @@ export interface Composition {
 
 // With its cores shared, a machine takes several times as long.
 const SLOW_REPLAY = 6000;
-// The first test of a run signs in on its own time.
-const SIGN_IN_ALLOWANCE = 2000;
 
 /** Works out a script from the recording alone, for a target on which nothing may be repeated. */
 export async function composeUnreplayed(flow: Flow, done: ScriptStep[] = []): Promise<ScriptStep[]> {
@@ -69,7 +67,7 @@ export async function compose(stage: Stage, recorded: Flow, { dropped }: { dropp
 
   async function replay(driver: Driver, onAction?: (history: History, index: number) => Promise<void>): Promise<Flow> {
     started = true;
-    waited = flow.as === undefined ? 0 : SIGN_IN_ALLOWANCE;
+    waited = 0;
     const steps: Flow['steps'] = [];
     for (const [index, entry] of flow.steps.entries()) {
       ({ number } = entry);

@@ -112,14 +112,18 @@ const signedInPages = new WeakSet<Page>();
 export function signedIn(signIn: SignIn): object {
   return {
     hoverAccount: { signIn },
-    page: async ({ page, baseURL, hoverAccount }, use) => {
-      // Where a `describe` names another account, both fixtures run, and both see the inner account.
-      if (signedInPages.has(page)) return use(page);
-      signedInPages.add(page);
-      const session = await startSession(page, hoverAccount.signIn, baseURL);
-      await use(page);
-      const state = await readBrowserState(page).catch(() => undefined);
-      if (state && keepsSession(session.state, state)) sessions.set(hoverAccount.signIn, session);
-    },
+    page: [
+      async ({ page, baseURL, hoverAccount }, use) => {
+        // Where a `describe` names another account, both fixtures run, and both see the inner account.
+        if (signedInPages.has(page)) return use(page);
+        signedInPages.add(page);
+        const session = await startSession(page, hoverAccount.signIn, baseURL);
+        await use(page);
+        const state = await readBrowserState(page).catch(() => undefined);
+        if (state && keepsSession(session.state, state)) sessions.set(hoverAccount.signIn, session);
+      },
+      // With a timeout of its own, signing in takes none of the test's time.
+      { scope: 'test', timeout: 90_000 },
+    ],
   } satisfies Fixtures<{ hoverAccount: { signIn: SignIn } }, object, PlaywrightTestArgs & PlaywrightTestOptions>;
 }
