@@ -1,6 +1,6 @@
 import { type Locator, type LocatorPart, phrasesIn } from '../../flow/locator.ts';
 import type { PageNode } from '../../flow/page-node.ts';
-import { literalText } from '../../flow/phrase.ts';
+import { isPattern, literalText } from '../../flow/phrase.ts';
 import { tidy } from '../../flow/text.ts';
 import { isFieldGroup, takesCaption } from '../tree/captions.ts';
 import { alike, hasItemRole, isItem, shapeOf } from '../tree/items.ts';
@@ -184,7 +184,7 @@ function* ownScopes(
     .slice(0, 2)
     .map((className): LocatorPart => ({ by: 'css', className }));
   for (const key of keys) {
-    if (kind) yield* key.filters.map((filter) => [kind, filter]);
+    if (kind) yield* key.filters.map((filter) => [kind, ...sieveFor(key, setting), filter]);
     else {
       const climbs = climbsFrom(key, container, setting);
       const byClass = classes.flatMap((byName) => key.filters.map((filter) => [byName, filter]));
@@ -198,6 +198,13 @@ function* ownScopes(
   if (pairedKind && first && repeated) yield* rest.map((second) => [pairedKind, first, second]);
   if (repeated && isChosenName(attributes.id)) yield [{ by: 'css', attribute: { name: 'id', value: attributes.id } }];
   if (!repeated || keys.length === 0) yield* classes.map((byName) => [byName]);
+}
+
+/** Among thousands of rows, an exact text is found several times faster after a rough search for it. */
+function sieveFor({ handle }: Key, { tree }: Setting): Locator {
+  const [part] = handle ?? [];
+  const helps = tree.nodes.length > HUGE_PAGE && part?.by === 'text' && !isPattern(part.text);
+  return helps ? [{ by: 'containing', text: part.text }] : [];
 }
 
 /** Two entries of one list. Neither says which list it is, since each may be gone tomorrow. */
