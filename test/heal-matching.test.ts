@@ -190,6 +190,24 @@ describe('with a fingerprint', () => {
       '<button>Insert character</button><button>Format as block</button>',
       'nothing but its place',
     ],
+    [
+      'another way to submit',
+      form('', '<button it>Sign in</button>'),
+      form('', '<button>Sign in with a passkey</button>'),
+      'nothing but its place',
+    ],
+    [
+      'a name that lost its verb',
+      '<button it>Quick add</button>',
+      '<button>Quick links</button>',
+      'nothing but its place',
+    ],
+    [
+      'a twin that only its position told apart',
+      `<p>${button('Up', 'move')}${button('Up', 'move', 'it')}</p>`,
+      `<p>${button('Up', 'move')}</p>`,
+      '',
+    ],
     ['a broken caption', button('Pay', 'pay', 'it'), button('Pay undefined', 'pay'), 'looks broken'],
     ['an untranslated key', button('Pay', 'pay', 'it'), button('checkout.pay', 'pay'), 'looks broken'],
     [

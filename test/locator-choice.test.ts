@@ -42,7 +42,7 @@ test('the locator is the best that the element has, whatever it was named by', a
   );
   const spec = squeezed((await app.save('Admit a patient')).spec);
   for (const locator of Object.values(fields)) expect.soft(spec).toContain(locator);
-  expect(spec).toMatch(/getByRole\('listitem'\)\.filter\([^;]*'Lee'[^;]*'Admit'/);
+  expect(spec).toMatch(/item ?= ?page\.getByRole\('listitem'\)\.filter\([^;]*'Lee'.*item\.getByRole\([^;]*'Admit'/s);
   expect(spec).not.toMatch(/#x\d|mui-|radix-|8c41|No nuts|\.nth\(|\.first\(/);
 });
 

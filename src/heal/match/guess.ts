@@ -47,10 +47,16 @@ export function matchLocator(search: Search, { containers, taken }: Clues): Matc
   const nodes = candidatesIn(tree, purpose, old.kind, true).filter((node) => !taken.has(node.id) && isInScope(node));
   if (nodes.length === 0 && reading.keys.length > 0 && containers.length === 0) return missingRow(reading.keys);
 
+  // A word that is in the code of other controls too says nothing about one of them.
+  const sketches = new Map(nodes.map((node) => [node, sketchOf(node, tree, run)]));
+  const inCode = [...sketches].map(([node, now]) => wordsInCode(now, node));
+  const common = new Set(
+    [...meaningOf(old.name)].filter((word) => inCode.filter((words) => words.has(word)).length > 2),
+  );
   const isCounted = counts(containers.length > 0 ? reading.own : [...reading.scope, ...reading.own]);
   const candidates = nodes.map((node): Candidate => {
-    const now = sketchOf(node, tree, run);
-    const [score, evidence] = resemblance(old, now, node, reading.keys.length > 0);
+    const now = sketches.get(node) as Sketch;
+    const [score, evidence] = resemblance(old, now, node, { isInRow: reading.keys.length > 0, common });
     const changedKind = !!old.kind && old.kind !== now.kind;
     const objection = [
       isOutOfReach(node, tree) && 'it is behind a dialog, or hidden from assistive technology',
@@ -89,13 +95,17 @@ function isUsualTwin(old: Sketch, node: PageNode, { tree }: Search): boolean {
   return node.role === 'link' && !!tree.closest(node, ({ role }) => PAGE_FURNITURE.test(role ?? ''));
 }
 
+function wordsInCode(sketch: Sketch, { handler = '' }: PageNode): Set<string> {
+  return new Set([...codeWords(sketch), ...meaningOf(handler)]);
+}
+
 function resemblance(
   old: Sketch,
   now: Sketch,
-  { handler = '' }: PageNode,
-  isInRow = false,
+  node: PageNode,
+  { isInRow = false, common = new Set<string>() } = {},
 ): [score: number, evidence: string] {
-  const inCode = new Set([...codeWords(now), ...meaningOf(handler)]);
+  const inCode = new Set(lacking(wordsInCode(now, node), common));
   if (!old.name) {
     const handles = [...Object.values(old.marks ?? {}), ...(old.classes ?? [])];
     const others = [...Object.values(now.marks ?? {}), ...(now.classes ?? []), now.name];

@@ -73,7 +73,14 @@ export function matchFingerprint(old: Fingerprint, search: Search): Match {
     const objection = isRival
       ? 'it was there before, beside the old one'
       : (weighing.objection ??
-        objectionInPlace(old, now, weighing, { node, tree, asserts, keyed: keys.length > 0, inRow: inRow.has(node) }));
+        objectionInPlace(old, now, weighing, {
+          node,
+          tree,
+          asserts,
+          keyed: keys.length > 0,
+          inRow: inRow.has(node),
+          counted: reading.positional,
+        }));
     return { ...weighing, node, score, isRival, objection, keys: inRow.has(node) ? keys : [] };
   });
   return decide(candidates, ENOUGH);
@@ -180,13 +187,15 @@ interface Standing {
   asserts?: string;
   keyed: boolean;
   inRow: boolean;
+  /** The old locator picked by position. */
+  counted: boolean;
 }
 
 function objectionInPlace(
   old: Fingerprint,
   now: Sketch,
   { likeness, identifiedBy }: Weighing,
-  { node, tree, asserts, keyed, inRow }: Standing,
+  { node, tree, asserts, keyed, inRow, counted }: Standing,
 ): string | undefined {
   const keepsName = old.name === now.name;
   const identified = identifiedBy.length > 0;
@@ -198,6 +207,8 @@ function objectionInPlace(
     return 'it stands in another part of the page';
   if (old.repeated && !keyed && !hasOwnId && (old.before !== now.before || old.heading !== now.heading))
     return 'it belongs to another item';
+  const hadTwins = !old.name || old.rivals.some(({ name }) => isNamesake(name, old.name));
+  if (counted && hadTwins && !hasOwnId) return 'the old one was told from others like it only by its position';
   if (!old.titles || likeness === 'same') return undefined;
   // The items of a menu have ids and addresses that a person chose. Those of data have numbers.
   const isMenuEntry = identifiedBy.some(

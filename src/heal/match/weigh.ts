@@ -1,6 +1,6 @@
 import type { Sketch } from '../../browser/locate/sketch.ts';
 import { compareNames, graveKinds, isWithin, type Likeness, lacking, meaningOf } from './names.ts';
-import { BROKEN_TEXT, GENERIC_NOUNS, OTHER_DEEDS } from './vocabulary.ts';
+import { BROKEN_TEXT, GENERIC_NOUNS, OTHER_DEEDS, QUALIFIERS, SYNONYMS } from './vocabulary.ts';
 
 /** What speaks for and against an element's being the one that a sketch was made of. */
 export interface Weighing {
@@ -150,7 +150,8 @@ function objectionTo(old: Sketch, now: Sketch, rivals: Sketch[], findings: Findi
     return 'its name says that a mistake would do harm';
   if (agreeing.length > 0) return undefined;
 
-  const isOtherDeed = graveKinds(is).size > 0 || lacking(is, was).some((word) => OTHER_DEEDS.has(word));
+  const isOtherDeed =
+    graveKinds(is).size > 0 || lacking(is, was).some((word) => OTHER_DEEDS.has(word) || QUALIFIERS.has(word));
   const isShown = (soleSubmit && !isOtherDeed) || nameAloneShows(old, now, rivals, findings);
   return isShown ? undefined : 'nothing but its place says that it is the same control';
 }
@@ -168,7 +169,9 @@ function nameAloneShows(old: Sketch, now: Sketch, rivals: Sketch[], { likeness, 
   if (likeness === 'related')
     return isFieldSketch(old) && staysPut && compareNames(telling.join(' '), now.name) !== 'unrelated';
   if (likeness === 'unrelated') return false;
-  if (is.size <= was.size || isFieldSketch(old)) return true;
+  if (isFieldSketch(old)) return true;
+  // A shorter name has to keep the word for what it does.
+  if (is.size <= was.size) return likeness === 'synonym' || !lacking(was, is).some((word) => SYNONYMS.has(word));
   // More words make another control where the page already tells controls apart that way, or where they change a noun.
   const around = meaningOf([old.heading, old.within].join(' '));
   if (added.every((word) => around.has(word))) return true;
