@@ -113,13 +113,18 @@ function quotesSentence(scope: Locator): boolean {
 
 /** Small containers in which a text stands beside the node, as the caption of a field that has no label does. */
 export function* captionScopes(node: PageNode, setting: Framed): Generator<Locator> {
+  const { tree } = setting;
   // Component libraries wrap a field many times over.
   const reach = takesCaption(node) && node.role !== 'searchbox' ? FIELD_CAPTION_REACH : CAPTION_REACH;
   const isEditor = node.attributes?.contenteditable !== undefined;
   const isJustClass = ([part, more]: Locator) => !more && part?.by === 'css' && !!part.className;
-  for (const container of containersOf(node, setting).slice(0, reach))
-    if (setting.tree.subtreeOf(container).length <= 30 || (isEditor && isFieldGroup(setting.tree, container, node)))
-      for (const scope of take(scopesFor(container, node, setting), 2)) if (!isJustClass(scope)) yield scope;
+  const scopes = containersOf(node, setting)
+    .slice(0, reach)
+    .filter((container) => tree.subtreeOf(container).length <= 30 || (isEditor && isFieldGroup(tree, container, node)))
+    .flatMap((container) => [...take(scopesFor(container, node, setting), 2)])
+    .filter((scope) => !isJustClass(scope));
+  // The words nearest to an editor are deep in its toolbar, and its caption is at the top of its group.
+  yield* isEditor ? scopes.toSorted((a, b) => a.length - b.length) : scopes;
 }
 
 /** Locators that find this container and no rival, by itself or inside a container further out. */
