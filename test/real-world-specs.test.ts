@@ -147,3 +147,12 @@ test('leans on no other entry of a list, and on nothing that an earlier run left
   expect(spec).not.toMatch(/Samples|Opened|Site [\\a-z\d]/);
   expect(asserted).toContain('step 5: the "starred" icon is visible');
 });
+
+test('waits for an app that its last step starts', async () => {
+  await app.open('<a href="/editor">Open the editor</a>', {
+    '/editor': '<main></main><script src="/editor.js"></script>',
+    '/editor.js': ({ response }) => void response.end("$('main').innerHTML = '<h1>Editor</h1>'"),
+  });
+  await app.act(click('link "Open the editor"'));
+  expect((await save('Start')).spec).toMatch(/settled\(page, \(\) => page\.getByRole\('link'/);
+});

@@ -174,14 +174,17 @@ function writeOf(comparison: Comparison): ScriptStep['response'] {
 
 /** Whether a spec at full speed could start the next action before the page is ready for it. */
 function outruns(evidence: Evidence, checks: Check[], next: Action | undefined): boolean {
-  // Scrolling waits for what it loads.
-  if (!next || evidence.step.action.do === 'scroll') return false;
   const { before, after, outcome, run, requests, step } = evidence;
-  if (loadsPage(next)) return evidence.writes.length > 0 && before.root.id === after.root.id;
   const scripts = outcome.requests.filter(({ type }) => type === 'script');
+  const startsApp = !loadsPage(step.action) && before.root.id !== after.root.id && scripts.length > 0;
+  // An app can take longer to start than an assertion waits.
+  if (!next) return startsApp;
+  // Scrolling waits for what it loads.
+  if (step.action.do === 'scroll') return false;
+  if (loadsPage(next)) return evidence.writes.length > 0 && before.root.id === after.root.id;
   if (loadsPage(step.action))
     return scripts.some(({ late }) => late) || (outcome.delayed && outcome.glimpses.some(({ tree }) => tree !== after));
-  if (before.root.id !== after.root.id && scripts.length > 0) return true;
+  if (startsApp) return true;
   if (!outcome.delayed && !requests.some(({ type }) => /^(fetch|xhr|script|document)$/.test(type))) return false;
   const isOpenTo = (tree: PageTree) => !next.on || query(tree, next.on, run).some((node) => !node.disabled);
   return [before, ...outcome.glimpses.map(({ tree }) => tree)].some(
