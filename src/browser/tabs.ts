@@ -8,6 +8,8 @@ import type { PageTree } from './tree/page-tree.ts';
 import { Waits } from './waits.ts';
 
 const HANG_SECONDS = 5;
+// Less than an action's timeout, which would else take the blame.
+const MOST_HANG_SECONDS = 8;
 const LONGEST_CALL = 30_000;
 const GO_ON = 'The recording is kept. Call browser_navigate to go on.';
 
@@ -116,7 +118,9 @@ export class Tabs {
       return `The server has not answered in ${LONGEST_CALL / 1000} s, so loading was stopped. Check the app's log.`;
     }
     // On a busy machine, a large script takes that many times longer to run.
-    const seconds = Math.round(HANG_SECONDS * Math.min(Math.max((loadavg()[0] ?? 0) / availableParallelism(), 1), 4));
+    const seconds = Math.round(
+      Math.min(HANG_SECONDS * Math.max((loadavg()[0] ?? 0) / availableParallelism(), 1), MOST_HANG_SECONDS),
+    );
     if (!tab || isNavigating() || (await tab.responds(seconds * 1000)) || hasEnded() || isNavigating())
       return undefined;
     await tab.stopScript();
