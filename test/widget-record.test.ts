@@ -74,7 +74,10 @@ test("each kind of gesture gives the step and the locator that an agent's would"
   await person.waitForSteps(3);
   await person.click('#note');
   await person.page().locator('#note:focus').waitFor();
-  await person.type('Héllo!x');
+  // The é comes as an input method's text, which is not held back with the keys while the click is being recorded.
+  await person.type('H');
+  await expect.poll(() => person.page().locator('#note').inputValue()).toBe('H');
+  await person.type('éllo!x');
   await person.key('Backspace');
   await person.click('tr:nth-child(2) button');
   await person.waitForSteps(5);
