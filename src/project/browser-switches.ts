@@ -23,7 +23,11 @@ const PLAYWRIGHTS = [
 const ADDRESS_BAR = ['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup'];
 
 /** For a browser that our version of Playwright launches. */
-export const BROWSER_SWITCHES = [`--disable-features=${[...PLAYWRIGHTS, ...ADDRESS_BAR].join(',')}`];
+export const BROWSER_SWITCHES = [
+  `--disable-features=${[...PLAYWRIGHTS, ...ADDRESS_BAR].join(',')}`,
+  // An error page would reload itself once the app is up, and cut short the navigation that we start.
+  '--disable-auto-reload',
+];
 
 /** Our switches and some more. Features that both turn off, or on, are joined into one switch. */
 export function switchesWith(more: string[]): string[] {
