@@ -27,6 +27,7 @@ export interface Place {
 }
 
 const MAX_FACTS_TRIED = 30;
+const START_UP_REQUESTS = 5;
 
 /** Picks the few assertions that carry a step's outcome. Each was false before the step and true after it, in both runs. */
 export async function inferAssertions(comparison: Comparison, place: Place): Promise<Omit<ScriptStep, 'number'>> {
@@ -176,15 +177,15 @@ function writeOf(comparison: Comparison): ScriptStep['response'] {
 function outruns(evidence: Evidence, checks: Check[], next: Action | undefined): boolean {
   const { before, after, outcome, run, requests, step } = evidence;
   const scripts = outcome.requests.filter(({ type }) => type === 'script');
-  const startsApp = !loadsPage(step.action) && before.root.id !== after.root.id && scripts.length > 0;
-  // An app can take longer to start than an assertion waits.
-  if (!next) return startsApp;
+  const reads = requests.filter(({ type }) => type === 'fetch' || type === 'xhr');
+  // An app that starts, as after signing in, can take longer than an assertion waits.
+  if (!next) return !loadsPage(step.action) && (scripts.length > 0 || reads.length > START_UP_REQUESTS);
   // Scrolling waits for what it loads.
   if (step.action.do === 'scroll') return false;
   if (loadsPage(next)) return evidence.writes.length > 0 && before.root.id === after.root.id;
   if (loadsPage(step.action))
     return scripts.some(({ late }) => late) || (outcome.delayed && outcome.glimpses.some(({ tree }) => tree !== after));
-  if (startsApp) return true;
+  if (before.root.id !== after.root.id && scripts.length > 0) return true;
   if (!outcome.delayed && !requests.some(({ type }) => /^(fetch|xhr|script|document)$/.test(type))) return false;
   const isOpenTo = (tree: PageTree) => !next.on || query(tree, next.on, run).some((node) => !node.disabled);
   return [before, ...outcome.glimpses.map(({ tree }) => tree)].some(
