@@ -114,6 +114,7 @@ test('set_mode is listed only while a mode exists, and costs at most 45 tokens',
 test("a plugin's disabled features join ours, since Chromium reads only the last switch", () => {
   expect(switchesWith(['--mute-audio', '--disable-features=A,B'])).toEqual([
     `${BROWSER_SWITCHES[0]},A,B`,
+    ...BROWSER_SWITCHES.slice(1),
     '--mute-audio',
   ]);
 });
