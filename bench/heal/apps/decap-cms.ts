@@ -1,9 +1,6 @@
-import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
+import { listen } from '../../../examples/shop/server/listen.ts';
 import type { App, Server } from '../types.ts';
 import { words } from '../words/decap-cms.ts';
 import { installed } from './serve.ts';
@@ -41,7 +38,7 @@ const POSTS = Object.fromEntries(
 const PAGE = `<!doctype html><meta charset="utf-8"><title>Content Manager</title>
 <body><script>window.repoFiles = ${JSON.stringify({ posts: POSTS })}</script><script src="/decap-cms.js"></script>`;
 
-async function start(): Promise<Server> {
+function start(): Promise<Server> {
   const site = new Hono()
     .get('/', (c) => c.html(PAGE))
     .get('/config.yml', (c) => c.body(CONFIG, 200, { 'content-type': 'text/yaml' }))
@@ -49,15 +46,7 @@ async function start(): Promise<Server> {
       const script = await readFile(installed('decap-cms/dist', c.req.param('file')), 'utf8');
       return c.body(script, 200, { 'content-type': 'text/javascript; charset=utf-8' });
     });
-  const server = createServer(getRequestListener(site.fetch, { overrideGlobalObjects: false }));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    async close() {
-      server.close().closeAllConnections();
-      await once(server, 'close');
-    },
-  };
+  return listen(site);
 }
 
 export const app: App = {
