@@ -62,7 +62,7 @@ export default defineConfig([
   {
     // What runs inside or beside the project's Playwright. CommonJS loads in every project and through --require.
     entry: Object.fromEntries([
-      ...['borrow-axe', 'borrow-playwright', 'reporter', 'watchdog', 'wrap-config'].map((name) => [
+      ...['borrow-axe', 'borrow-playwright', 'reporter', 'reset-data', 'watchdog', 'wrap-config'].map((name) => [
         name,
         `src/spec/run/${name}.ts`,
       ]),

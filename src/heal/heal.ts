@@ -1,5 +1,6 @@
 import { kindOf, labelOf } from '../browser/tree/node-text.ts';
 import { clip } from '../flow/text.ts';
+import { readText } from '../project/files.ts';
 import type { Project } from '../project/project.ts';
 import type { Stage } from '../spec/replay.ts';
 import { cleanerFor } from '../spec/run/presentable.ts';
@@ -62,9 +63,10 @@ async function heal(stage: Stage, spec: SpecFile, options: HealOptions): Promise
   const { askedBy, dryRun, directions = new Map() } = options;
   const started = performance.now();
   host.start(project).catch(() => {});
-  const [target, sidecar] = await Promise.all([
+  const [target, sidecar, reset] = await Promise.all([
     targetOf(stage, spec, options.target),
     readSidecar(project, spec.slug),
+    resetFor(project, spec),
     dryRun || refreshSupport(project),
   ]);
   const ledger = new Ledger(project, spec.slug, sidecar);
@@ -72,7 +74,7 @@ async function heal(stage: Stage, spec: SpecFile, options: HealOptions): Promise
   const { visits } = guide.examiner;
   let stop: Stop | undefined;
   try {
-    const { result, patch } = await judge(project, { file: spec.file, target, signal, askedBy }, guide);
+    const { result, patch } = await judge(project, { file: spec.file, target, signal, askedBy, reset }, guide);
     const healing = healingOf(project, spec.slug, { result, patch }, guide, performance.now() - started);
     if (!dryRun) {
       if (patch)
@@ -86,6 +88,11 @@ async function heal(stage: Stage, spec: SpecFile, options: HealOptions): Promise
   } finally {
     for (const driver of guide.drivers) if (driver !== stop?.scene.driver) void driver.close();
   }
+}
+
+/** The proof needs the data that the first run had. A recorded spec resets it by itself, and a person's may not. */
+async function resetFor({ config }: Project, spec: SpecFile): Promise<string | undefined> {
+  return config.reset && !/\bfreshData\b/.test((await readText(spec.file)) ?? '') ? config.reset : undefined;
 }
 
 function healingOf(

@@ -15,7 +15,7 @@ import { type Clean, cleanerFor, presentable, shortened } from './run/presentabl
 import { blockedBy, errorsIn, outcomesIn, unloadable } from './run/read-run.ts';
 import { type SpecFile, slugOfFile } from './spec-files.ts';
 
-export interface RunOptions extends LaunchOptions, Pick<RunPlan, 'draft' | 'newBaselines'> {
+export interface RunOptions extends LaunchOptions, Pick<RunPlan, 'draft' | 'newBaselines' | 'reset'> {
   specs: SpecFile[];
   target: string;
   mode: RunPlan['mode'];
@@ -46,7 +46,7 @@ interface RawRun {
 }
 
 type ProofOptions = LaunchOptions &
-  Partial<Pick<RunOptions, 'askedBy' | 'draft' | 'newBaselines'>> & { file: string; target: string };
+  Partial<Pick<RunOptions, 'askedBy' | 'draft' | 'newBaselines' | 'reset'>> & { file: string; target: string };
 
 /** Runs one file, wherever it lies, once, in one Chromium project. A target that may not be replayed gives `unproven`. */
 export async function proveDraft(
@@ -111,13 +111,14 @@ async function runUnmasked(project: Project, options: RunOptions, clean: Clean):
 
   const path = findBrowser();
   const browser = path ? { path, chosen: Boolean(process.env.HOVER_BROWSER?.trim()) } : undefined;
-  const { mode, draft, newBaselines } = options;
+  const { mode, draft, newBaselines, reset } = options;
   const plan = {
     root: project.root,
     target,
     mode,
     draft,
     newBaselines,
+    reset,
     webServers,
     browser,
     sandbox: sandboxWanted(project),

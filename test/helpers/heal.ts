@@ -10,18 +10,20 @@ const REPORTER = `<script>
 </script>`;
 
 /** A project, its server, and an app whose one page a test rewrites. The page reports what is done with `did`. */
-export async function healingStage(html, files = {}, env = {}) {
+export async function healingStage(html, files = {}, env = {}, atEnd = undefined) {
   const app = { html, done: [], status: 200 };
   const url = await listen(
     createServer(async (request, response) => {
       if (request.url === '/did') app.done.push(await text(request));
+      if (request.url === '/reset') app.done.push('reset');
       response.writeHead(request.url === '/api' ? app.status : 200, { 'content-type': 'text/html; charset=utf-8' });
       response.end(`<!doctype html>${REPORTER}${app.html}<p role="status"></p>`);
     }),
+    atEnd,
   );
-  const project = createProject(files);
+  const project = createProject(files, { atEnd });
   const variables = { HOVER_TARGET: url, ...env };
-  const mcp = await connect(project.root, variables);
+  const mcp = await connect(project.root, variables, undefined, atEnd);
   return {
     ...mcp,
     url,

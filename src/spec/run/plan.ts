@@ -21,6 +21,8 @@ export interface RunPlan {
   draft?: { destination: string; baselines: string };
   /** Screenshots that have no baseline write one. */
   newBaselines?: boolean;
+  /** A `reset` setting to run before the first test, for files that do not run it themselves. */
+  reset?: string;
   outputDir: string;
   playwrightFolder: string;
 }

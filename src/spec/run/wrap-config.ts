@@ -34,7 +34,9 @@ export function wrapConfig(module: unknown): Config {
     ...withRootedPaths(config, plan),
     testDir: resolve(plan.root, config.testDir ?? '.'),
     tsconfig: config.tsconfig && resolve(plan.root, config.tsconfig),
-    globalSetup: [config.globalSetup || []].flat().map(script),
+    globalSetup: [config.globalSetup || [], plan.reset ? join(import.meta.dirname, 'reset-data.cjs') : []]
+      .flat()
+      .map(script),
     globalTeardown: [config.globalTeardown || []].flat().map(script),
     projects: chosenProjects(projectsOf(config, plan.root), plan, config).map((project) => ({
       ...project,
