@@ -28,6 +28,10 @@ export interface Me {
 /** Why a spec did not simply pass. */
 export interface Cause {
   reason?: string;
+  /** The test that failed, as in `[firefox] pays by card`. */
+  test?: string;
+  /** The tests that are marked `skip`, `fixme` or `fail`, named in the same way. */
+  skipped?: string[];
   locator?: string;
   step?: string;
   message?: string;

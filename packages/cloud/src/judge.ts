@@ -10,12 +10,14 @@ import {
   type ReportedTest,
   testsByFile,
   toFailure,
+  verdictOf,
 } from 'hoverweave/verdict';
 
 const LONGEST_READ = 16_000;
 const LONGEST_MESSAGE = 4000;
 const LONGEST_LINE = 500;
 const MOST_ERRORS = 10;
+const MOST_SKIPPED = 200;
 const OURS = `${SPECS_FOLDER}/`;
 
 export const WORST_FIRST: State[] = [...PRECEDENCE, 'skipped', 'passed'];
@@ -25,7 +27,9 @@ export const byWorst = (a: State, b: State) => WORST_FIRST.indexOf(a) - WORST_FI
 /** A spec that needed a retry found all its controls in the end. */
 export const PASSING: State[] = ['passed', 'flaky'];
 
-export type Judged = Pick<SpecRun, 'slug' | 'file' | 'state' | 'durationMs'> & { cause?: Cause };
+export type Result = Pick<SpecRun, 'state' | 'durationMs'> & { cause?: Cause };
+
+export type Judged = Result & Pick<SpecRun, 'slug' | 'file'>;
 
 /** The shared verdict on each file of a report. */
 export function judge({ report, specs, knownErrors }: Push): Judged[] {
@@ -42,8 +46,28 @@ export function judge({ report, specs, knownErrors }: Push): Judged[] {
   return [...byFile].map(([file, tests]) => {
     const outcome = outcomeOf(tests, knownErrors);
     const slug = slugs.get(file) ?? slugOfFile(file);
-    return { file, slug, state: stateOf(outcome), durationMs: outcome.durationMs, cause: causeOf(outcome) };
+    return {
+      file,
+      slug,
+      state: stateOf(outcome),
+      durationMs: outcome.durationMs,
+      cause: causeOf(outcome, tests, knownErrors),
+    };
   });
+}
+
+/** A file whose tests fell to several shards is judged as if they had run in one. */
+export function together(part: Result, other: Result | undefined): Result {
+  if (!other) return part;
+  const [worst = part] = [part, other]
+    .filter(({ state }) => state !== 'skipped')
+    .sort((a, b) => byWorst(a.state, b.state));
+  const skipped = [part, other].flatMap(({ cause }) => cause?.skipped ?? []).slice(0, MOST_SKIPPED);
+  return {
+    state: worst.state,
+    durationMs: part.durationMs + other.durationMs,
+    cause: skipped.length > 0 ? { ...worst.cause, skipped } : worst.cause,
+  };
 }
 
 export function errorsOf({ errors }: Report): string[] {
@@ -65,6 +89,7 @@ function readable(message = 'Unknown error'): string {
 }
 
 function bounded(test: ReportedTest): ReportedTest {
+  if (test.results.every(({ errors }) => errors.length === 0)) return test;
   const results = test.results.map((result) => ({
     ...result,
     errors: result.errors.slice(0, MOST_ERRORS).map((error) => ({ ...error, message: readable(error.message) })),
@@ -72,22 +97,28 @@ function bounded(test: ReportedTest): ReportedTest {
   return { ...test, results };
 }
 
-function stateOf({ status, verdict }: Outcome): State {
-  if (!verdict) return 'passed';
+/** A test that is skipped in one browser is common, and must not keep its file from ever passing. */
+function stateOf({ status, verdict, restPassed }: Outcome): State {
+  if (!verdict || restPassed) return 'passed';
   return status === 'failed' || status === 'flaky' || verdict.kind === 'blocked' ? verdict.kind : 'skipped';
 }
 
-function causeOf({ verdict, failure }: Outcome): Cause | undefined {
-  const line = (text?: string) => text && storable(oneLine(text), LONGEST_LINE);
-  return (
-    verdict && {
-      reason: line(verdict.reason),
-      locator: line(failure && locatorOf(failure.message)),
-      step: line(failure?.step),
-      message: failure && storable(failure.message, LONGEST_MESSAGE),
-      at: line(failure?.file && `${posix.basename(failure.file.replaceAll('\\', '/'))}:${failure.line}`),
-    }
-  );
+const line = (text?: string) => text && storable(oneLine(text), LONGEST_LINE);
+const nameOf = ({ projectName, title }: ReportedTest) => line(projectName ? `[${projectName}] ${title}` : title) ?? '';
+
+function causeOf({ verdict, failure }: Outcome, tests: ReportedTest[], knownErrors: string[]): Cause | undefined {
+  if (!verdict) return undefined;
+  const failed = verdictOf(tests, knownErrors)?.test;
+  const skipped = tests.filter(({ expectedStatus }) => expectedStatus !== 'passed').slice(0, MOST_SKIPPED);
+  return {
+    reason: line(verdict.reason),
+    test: failed && nameOf(failed),
+    locator: line(failure && locatorOf(failure.message)),
+    step: line(failure?.step),
+    message: failure && storable(failure.message, LONGEST_MESSAGE),
+    at: line(failure?.file && `${posix.basename(failure.file.replaceAll('\\', '/'))}:${failure.line}`),
+    skipped: skipped.length > 0 ? skipped.map(nameOf) : undefined,
+  };
 }
 
 function storable(text: string, most: number): string {

@@ -133,6 +133,52 @@ describe.for(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
     ]);
   });
 
+  it('passes a file with a skipped test, and keeps a drift open while the skipped test is the one that drifted', async () => {
+    const api = await newProject();
+    const whole = only('checkout', green);
+    const [pays, skipped] = whole.suites[0].specs;
+    const dodged = { ...skipped, title: pays.title };
+    const other = { ...pays, title: 'pays in cash' };
+    const report = (minute, specs, shard) => ({
+      ...at(minute, whole),
+      config: { ...whole.config, shard: shard && { current: shard, total: 2 } },
+      suites: [{ ...whole.suites[0], specs }],
+    });
+    await api.push(at(1, red));
+    expect((await api.push(report(2, [dodged]))).run.counts).toEqual({ skipped: 1 });
+    expect((await api.push(report(3, [dodged, other]))).run.counts).toEqual({ passed: 1 });
+    await api.push(report(4, [other], 1));
+    await api.push(report(4, [dodged], 2));
+    expect(await api.queue()).toEqual(['checkout main default']);
+
+    await api.push(report(5, [pays], 1));
+    await api.push(report(5, [skipped], 2));
+    expect((await api.get('/runs/5')).specs).toMatchObject([{ state: 'passed', skipped: ['pays by wallet'] }]);
+    expect(await api.queue()).toEqual([]);
+  });
+
+  it('takes a spec for the same wherever its checkout lies, on Windows too', async () => {
+    const api = await newProject();
+    await api.push(at(1, red));
+    const suites = green.suites.map((suite) => ({ ...suite, file: suite.file.replace(/^.*\//, '') }));
+    const config = { rootDir: 'D:\\a\\shop\\__vibe_tests__' };
+    expect(await api.push({ ...at(2, green), config, suites })).toMatchObject({ closed: ['checkout'] });
+  });
+
+  it('tells of the latest run in each environment, and prefers those of the commit', async () => {
+    const api = await newProject();
+    const [a, b] = ['a'.repeat(40), 'b'.repeat(40)];
+    await api.push(at(1, green), { environment: 'nightly', commit: b });
+    await api.push(at(2, red));
+    await api.push(at(3, green), { commit: b });
+    const numbers = async (query) => (await api.get(`/context?${query}`)).runs.map(({ number }) => number);
+    expect(await numbers('branch=main')).toEqual([3, 1]);
+    expect(await numbers(`branch=main&commit=${a}`)).toEqual([2, 1]);
+    expect(await numbers(`branch=new&commit=${a}`)).toEqual([2]);
+    const [{ specs }] = (await api.get(`/context?commit=${a}`)).runs;
+    expect(statesOf({ specs })).toEqual({ checkout: 'drift', orders: 'bug', search: 'flaky' });
+  });
+
   it('finds flakiness in retries and in flips on one commit', async () => {
     const api = await newProject();
     await api.push(at(1, red));
@@ -273,6 +319,7 @@ describe.for(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
     const textOf = (name) => page.getByRole('region', { name }).innerText();
     const response = await page.goto(server.url);
     expect(response.headers()['content-security-policy']).toMatch(/^default-src 'none'; style-src 'sha256-[^']+';/);
+    expect(response.headers()['cache-control']).toBe('no-store');
     await signIn('wrong');
     expect(await page.getByRole('alert').innerText()).toContain('wrong');
     await signIn(api.token);

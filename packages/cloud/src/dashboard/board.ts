@@ -4,7 +4,8 @@ import type { Database } from '../store/database.ts';
 import { readQueue } from '../store/drift.ts';
 import { FLAKY_WINDOW, flakyIn } from '../store/flaky.ts';
 import { readMap, type StoredMap } from '../store/maps.ts';
-import { type Filter, firstOfEachEnvironment, historyIn, lanesOf, listRuns, type SpecHistory } from '../store/runs.ts';
+import { historyIn, type SpecHistory } from '../store/results.ts';
+import { type Filter, firstOfEachEnvironment, lanesOf, listRuns } from '../store/runs.ts';
 
 /** A spec that none of so many runs had is taken to be gone. */
 const RUNS_BEHIND_MAP = 20;
@@ -38,9 +39,8 @@ export async function readBoard(db: Database, project: number, filter: Filter): 
     readQueue(db, project, { ...filter, status: 'open', first: branch }),
     readMap(db, project, branch),
   ]);
-  const history = await historyIn(db, project, runs);
-  const isAmongRuns = branchRuns.every(({ number }) => runs.some((run) => run.number === number));
-  const lines = map && judgeLines(map, isAmongRuns ? history : await historyIn(db, project, branchRuns), branchRuns);
+  const history = await historyIn(db, project, [...runs, ...branchRuns]);
+  const lines = map && judgeLines(map, history, branchRuns);
   const flaky = flakyIn(history, runs);
   return { branches, environments, runs, history, queue, flaky, branch, branchRuns, lines, links: map?.links ?? [] };
 }
@@ -49,7 +49,8 @@ export async function readBoard(db: Database, project: number, filter: Filter): 
 function judgeLines({ lines }: StoredMap, history: SpecHistory[], runs: Run[]): Line[] {
   const nameOf = (path: string) => path.normalize().replace(/^.*[\\/]/, '');
   const byName = new Map<string, SpecHistory[]>();
-  for (const spec of history) byName.set(nameOf(spec.file), [...(byName.get(nameOf(spec.file)) ?? []), spec]);
+  for (const spec of history.filter(({ stateIn }) => runs.some(stateIn)))
+    byName.set(nameOf(spec.file), [...(byName.get(nameOf(spec.file)) ?? []), spec]);
   const named = (written: string) => {
     const alike = byName.get(nameOf(written)) ?? [];
     const exact = alike.filter(({ file }) => `/${file}`.endsWith(`/${written}`) || written.endsWith(`/${file}`));
@@ -58,11 +59,11 @@ function judgeLines({ lines }: StoredMap, history: SpecHistory[], runs: Run[]): 
   return lines.map((line) => {
     const [worst] = line.specs
       .flatMap(named)
-      .flatMap(({ slug, states }) =>
-        firstOfEachEnvironment(runs.filter(({ number }) => states.has(number))).map(({ number }) => ({
+      .flatMap(({ slug, stateIn }) =>
+        firstOfEachEnvironment(runs.filter(stateIn)).map((run) => ({
           slug,
-          run: number,
-          state: states.get(number) as State,
+          run: run.number,
+          state: stateIn(run) as State,
         })),
       )
       .sort((a, b) => byWorst(a.state, b.state));

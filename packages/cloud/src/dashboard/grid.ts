@@ -1,7 +1,7 @@
 import { html } from 'hono/html';
 import type { Run, State } from 'hoverweave/cloud';
 import { byWorst } from '../judge.ts';
-import type { SpecHistory } from '../store/runs.ts';
+import type { SpecHistory } from '../store/results.ts';
 import type { Board } from './board.ts';
 import { addressOf, empty, legend, type Markup, RUN_LABELS, resultAddress, STATES, type View } from './format.ts';
 import { panel } from './layout.ts';
@@ -14,7 +14,7 @@ const ROWS_ON_WALL = 12;
 export function gridPanel({ runs, history }: Board, view: View): Markup {
   const columns = runs.slice(0, COLUMNS);
   const specs = history
-    .map((spec) => ({ spec, seen: columns.flatMap(({ number }) => spec.states.get(number) ?? []) }))
+    .map((spec) => ({ spec, seen: columns.map(spec.stateIn).filter((state) => state !== undefined) }))
     .filter(({ seen }) => seen.length > 0)
     .map(({ spec, seen }) => ({
       spec,
@@ -48,8 +48,8 @@ function head({ number, status, branch, environment }: Run): Markup {
   return html`<th scope="col"><a href="/runs/${number}" title="Run ${number} on ${branch} in ${environment}: ${RUN_LABELS[status]}">${number}</a></th>`;
 }
 
-function cell({ slug, states }: SpecHistory, { number }: Run): Markup {
-  const state = states.get(number);
+function cell({ slug, stateIn }: SpecHistory, { number }: Run): Markup {
+  const state = stateIn({ number });
   if (!state) return html`<td class="absent" title="Not in this run"></td>`;
   if (state === 'passed') return html`<td class="passed" title="Passed"></td>`;
   const { sign, label } = STATES[state];

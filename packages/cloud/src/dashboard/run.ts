@@ -20,8 +20,8 @@ export function runPage(project: string, run: RunDetails): Markup {
   const passed = specs.filter(({ state }) => state === 'passed');
   const others = specs.filter(({ state }) => state !== 'passed');
   const passes = passed.map(
-    ({ slug, file, durationMs }) =>
-      html`<li id="spec-${slug}"><span title="${file}">${slug}</span><span class="muted">${duration(durationMs)}</span></li>`,
+    ({ slug, file, durationMs, skipped }) =>
+      html`<li id="spec-${slug}"><span title="${file}">${slug}</span><span class="muted" title="${skipped?.join('\n')}">${skipped && `${skipped.length} skipped · `}${duration(durationMs)}</span></li>`,
   );
   return page(
     `Run ${number} of ${project}`,
@@ -46,10 +46,11 @@ ${passed.length > 0 && panel('passes', 'Passed', counted(passed.length, 'spec'),
   );
 }
 
-function failure({ slug, file, state, durationMs, reason, step, locator, at, message }: SpecRun): Markup {
+function failure({ slug, file, state, durationMs, reason, test, step, locator, at, message }: SpecRun): Markup {
   return html`<li id="spec-${slug}">
   <div class="line">${stateBadge(state)}<b class="title">${slug}</b><span class="muted grow">${at ?? file}</span><span class="muted">${duration(durationMs)}</span></div>
   <dl class="facts"><dt>Why</dt><dd>${reason}</dd>
+    ${test && html`<dt>Test</dt><dd>${test}</dd>`}
     ${step && html`<dt>Step</dt><dd>${step}</dd>`}
     ${locator && html`<dt>Locator</dt><dd><code class="locator">${locator}</code></dd>`}
     ${state === 'drift' && html`<dt>Heal</dt><dd><code class="command">${healCommand(slug)}</code></dd>`}

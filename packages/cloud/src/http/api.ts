@@ -4,7 +4,8 @@ import type { Database } from '../store/database.ts';
 import { dismiss, readQueue } from '../store/drift.ts';
 import { readFlaky } from '../store/flaky.ts';
 import { ingest } from '../store/ingest.ts';
-import { listRuns, readRun, runsFor, withSpecs } from '../store/runs.ts';
+import { withSpecs } from '../store/results.ts';
+import { listRuns, readRun, runsFor } from '../store/runs.ts';
 import type { Access } from '../store/tokens.ts';
 import { rateLimit } from './rate-limit.ts';
 import {
@@ -22,7 +23,7 @@ const STATUSES = ['open', 'closed', 'dismissed'] as const;
 const MOST_SPECS_IN_CONTEXT = 200;
 
 const meOf = ({ project, token }: Access): Me => ({ project: project.name, token });
-const withoutMessage = <Item extends Cause>(item: Item): Item => ({ ...item, message: undefined });
+const withoutMessage = <Item extends Cause>(item: Item): Item => ({ ...item, message: undefined, skipped: undefined });
 
 /** No route takes a project: it is always the token's. */
 export function api(db: Database, pushesPerMinute: number): Hono<Signed> {

@@ -29,9 +29,9 @@ export function createApp(db: Database, limits: { pushesPerMinute: number }): Ho
       // That is for whoever ends TLS to decide.
       strictTransportSecurity: false,
     }),
-    async (c, next) => {
-      await next();
+    (c, next) => {
       c.header('cache-control', 'no-store');
+      return next();
     },
   );
   app.on('GET', ['/health', '/healthz', `${API}/health`], async (c) => {

@@ -1,8 +1,9 @@
-import type { DriftEntry, Queue } from 'hoverweave/cloud';
-import { PASSING } from '../judge.ts';
+import type { Cause, DriftEntry, Queue } from 'hoverweave/cloud';
+import { PASSING, type Result } from '../judge.ts';
 import { type Database, inBatches, withProject } from './database.ts';
-import { type Filter, lane } from './runs.ts';
-import type { DriftRow, ResultRow, RunRow } from './tables.ts';
+import { type Results, stateAt } from './results.ts';
+import type { Filter } from './runs.ts';
+import type { DriftRow, RunRow } from './tables.ts';
 
 const LONGEST_QUEUE = 500;
 
@@ -19,10 +20,10 @@ interface Later {
  * Applies a report to the queue of its branch and environment. Runs count in the order in which they began, not in
  * that of their arrival. `reported` is this report's part of the run, and `results` all of the run so far.
  */
-export async function updateQueue(db: Database, run: RunRow, reported: ResultRow[], results: Map<number, ResultRow>) {
+export async function updateQueue(db: Database, run: RunRow, reported: Results, results: Results) {
   const rows = await entriesOf(db, run.project, run).selectAll('drift').select('started_at as drifted_at').execute();
   const entries = new Map(rows.map((entry) => [entry.spec, entry]));
-  const drifts = new Map(reported.filter(({ state }) => state === 'drift').map((result) => [result.spec, result]));
+  const drifts = new Map([...reported].filter(([, { state }]) => state === 'drift'));
   const unsettled = rows.filter(
     (entry) => (entry.status !== 'closed' || entry.closed_by === run.number) && results.has(entry.spec),
   );
@@ -33,8 +34,8 @@ export async function updateQueue(db: Database, run: RunRow, reported: ResultRow
     const [entry, drift] = [entries.get(spec), drifts.get(spec)];
     const after = later.get(spec) ?? { passed: false };
     const next = drift
-      ? afterDrift(entry, run, drift, after)
-      : afterOther(entry as Entry, run, results.get(spec) as ResultRow, after);
+      ? afterDrift(entry, run, { spec, cause: JSON.stringify(drift.cause) }, after)
+      : afterOther(entry as Entry, run, results.get(spec) as Result, after);
     return next ? toRow(next) : [];
   });
   await inBatches(changed, (batch) =>
@@ -68,7 +69,7 @@ function beganAfter(run: RunRow, entry: Entry): boolean {
 function afterDrift(
   entry: Entry | undefined,
   run: RunRow,
-  { spec, cause }: ResultRow,
+  { spec, cause }: Pick<DriftRow, 'spec' | 'cause'>,
   later: Later,
 ): DriftRow | undefined {
   if (later.passed || (entry?.status === 'dismissed' && !beganAfter(run, entry))) return undefined;
@@ -93,8 +94,14 @@ function afterDrift(
   };
 }
 
-function afterOther(entry: Entry, run: RunRow, { state }: ResultRow, later: Later): DriftRow | undefined {
-  if (!PASSING.includes(state)) {
+/** Skipping the very test that drifted heals nothing, although the rest of its file passes. */
+function heals({ state, cause }: Result, entry: Entry): boolean {
+  const { test = '' }: Cause = JSON.parse(entry.cause);
+  return PASSING.includes(state) && !cause?.skipped?.includes(test);
+}
+
+function afterOther(entry: Entry, run: RunRow, result: Result, later: Later): DriftRow | undefined {
+  if (!heals(result, entry)) {
     // One shard's part of the file passed and closed the entry. Another's part did not.
     return entry.status === 'closed' && !later.passed ? { ...entry, status: 'open', closed_by: null } : undefined;
   }
@@ -103,34 +110,28 @@ function afterOther(entry: Entry, run: RunRow, { state }: ResultRow, later: Late
 }
 
 async function laterResults(db: Database, run: RunRow, specs: number[]): Promise<Map<number, Later>> {
-  const found = new Map<number, Later>();
-  if (specs.length === 0) return found;
-  const runs = await lane(db, run.project, run)
-    .select(['number', 'started_at'])
+  if (specs.length === 0) return new Map();
+  const { project, branch, environment } = run;
+  const rows = await db
+    .selectFrom('runs')
+    .innerJoin('results', (join) =>
+      join.onRef('results.project', '=', 'runs.project').onRef('results.run', '=', 'runs.number'),
+    )
+    .select(['number', 'started_at', 'states'])
+    .where((eb) => eb.and({ 'runs.project': project, branch, environment }))
     .where('started_at', '>=', run.started_at)
+    .orderBy('started_at')
     .execute();
-  const times = new Map(
-    runs
-      .filter((other) => other.started_at > run.started_at || other.number > run.number)
-      .map((other) => [other.number, other.started_at]),
+  const later = rows.filter((other) => other.started_at > run.started_at || other.number > run.number);
+  return new Map(
+    specs.map((spec) => [
+      spec,
+      {
+        passed: later.some(({ states }) => PASSING.some((state) => state === stateAt(states, spec))),
+        firstDrift: later.find(({ states }) => stateAt(states, spec) === 'drift')?.started_at,
+      },
+    ]),
   );
-  await inBatches([...times.keys()], async (numbers) => {
-    const rows = await db
-      .selectFrom('results')
-      .select((eb) => ['spec', 'state', eb.fn.min('run').as('run')])
-      .where('project', '=', run.project)
-      .where('run', 'in', numbers)
-      .where('spec', 'in', specs)
-      .groupBy(['spec', 'state'])
-      .execute();
-    for (const { spec, state, run: number } of rows) {
-      const later = found.get(spec) ?? { passed: false };
-      later.passed ||= PASSING.includes(state);
-      if (state === 'drift') later.firstDrift ??= times.get(number);
-      found.set(spec, later);
-    }
-  });
-  return found;
 }
 
 function entriesOf(db: Database, project: number, { branch, environment }: Filter) {
@@ -171,7 +172,7 @@ export async function readQueue(
     .execute();
   const requests = rows.map(({ since, cause, closed_by, number, sha, started_at, ci_url, total: _, ...entry }) => ({
     ...entry,
-    ...JSON.parse(cause ?? '{}'),
+    ...JSON.parse(cause),
     since: new Date(since).toISOString(),
     run: { number, commit: sha, startedAt: new Date(started_at).toISOString(), ciUrl: ci_url ?? undefined },
     closedBy: closed_by ?? undefined,

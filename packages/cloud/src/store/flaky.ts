@@ -1,6 +1,8 @@
 import type { FlakySpec, Run } from 'hoverweave/cloud';
+import { PASSING } from '../judge.ts';
 import type { Database } from './database.ts';
-import { type Filter, historyIn, listRuns, type SpecHistory } from './runs.ts';
+import { historyIn, type SpecHistory } from './results.ts';
+import { type Filter, listRuns } from './runs.ts';
 
 export const FLAKY_WINDOW = 100;
 
@@ -23,14 +25,17 @@ export function flakyIn(history: SpecHistory[], runs: Run[]): FlakySpec[] {
   );
   const rate = ({ retries, flips, runs: total }: FlakySpec) => (retries + flips) / total;
   return history
-    .flatMap(({ slug, file, states }) => {
-      const passedIn = ({ number }: Run) => states.get(number) === 'passed' || states.get(number) === 'flaky';
-      let [retries, flips] = [0, 0];
-      for (const [number, state] of states) {
+    .flatMap(({ slug, file, stateIn }) => {
+      const passedIn = (run: Run) => PASSING.some((state) => state === stateIn(run));
+      let [retries, flips, total] = [0, 0, 0];
+      for (const run of runs) {
+        const state = stateIn(run);
+        if (!state) continue;
+        total++;
         if (state === 'flaky') retries++;
-        else if (FAILURES.includes(state) && twins.get(number)?.some(passedIn)) flips++;
+        else if (FAILURES.includes(state) && twins.get(run.number)?.some(passedIn)) flips++;
       }
-      return retries + flips > 0 ? { slug, file, retries, flips, runs: states.size } : [];
+      return retries + flips > 0 ? { slug, file, retries, flips, runs: total } : [];
     })
     .sort((a, b) => b.retries + b.flips - a.retries - a.flips || rate(b) - rate(a) || (a.slug < b.slug ? -1 : 1));
 }

@@ -1,11 +1,12 @@
 import type { Push, Receipt, Run } from 'hoverweave/cloud';
-import { byWorst, errorsOf, type Judged, judge, WORST_FIRST } from '../judge.ts';
+import { errorsOf, type Judged, judge, together, WORST_FIRST } from '../judge.ts';
 import { type Database, inBatches, withProject } from './database.ts';
 import { updateQueue } from './drift.ts';
 import { keepMap, pictureOf } from './maps.ts';
 import type { Project } from './projects.ts';
+import { type Results, readResults, specsOf, writeResults } from './results.ts';
 import { runRow, toRun } from './runs.ts';
-import type { ResultRow, RunRow } from './tables.ts';
+import type { RunRow } from './tables.ts';
 import { sha256 } from './tokens.ts';
 
 /** Without a job's id, only their commit and their time say that shards belong together. */
@@ -33,15 +34,10 @@ export function ingest(db: Database, project: Project, push: Push): Promise<Rece
     const rest = await runToJoin(trx, part);
     const run = rest ? joined(rest, part) : part;
     const specs = await registerSpecs(trx, project.id, judged);
-    const reported = judged.map(({ file, state, durationMs, cause }) => ({
-      project: project.id,
-      run: run.number,
-      spec: specs.ids.get(file) as number,
-      state,
-      duration_ms: durationMs,
-      cause: cause ? JSON.stringify(cause) : null,
-    }));
-    const results = await storeResults(trx, run, reported);
+    const reported: Results = new Map(judged.map((result) => [specs.ids.get(result.file) as number, result]));
+    const results: Results = rest ? await readResults(trx, project.id, run.number) : new Map();
+    for (const [spec, result] of reported) results.set(spec, together(result, results.get(spec)));
+    await writeResults(trx, project.id, run.number, results);
     run.counts = JSON.stringify(countsOf(results));
     await trx
       .insertInto('runs')
@@ -111,7 +107,7 @@ function joined(rest: RunRow, part: RunRow): RunRow {
 }
 
 async function registerSpecs(db: Database, project: number, judged: Judged[]) {
-  const known = await db.selectFrom('specs').select(['id', 'file', 'slug']).where('project', '=', project).execute();
+  const known = await specsOf(db, project).execute();
   const ids = new Map(known.map(({ file, id }) => [file, id]));
   const slugs = new Map(known.map(({ id, slug }) => [id, slug]));
   const changed = judged.flatMap(({ file, slug }) => {
@@ -133,41 +129,7 @@ async function registerSpecs(db: Database, project: number, judged: Judged[]) {
   return { ids, slugs };
 }
 
-/** Gives all results of the run by spec. A file whose tests fell to several shards gets the worst of its parts. */
-async function storeResults(db: Database, run: RunRow, reported: ResultRow[]): Promise<Map<number, ResultRow>> {
-  const stored = await db
-    .selectFrom('results')
-    .selectAll()
-    .where('project', '=', run.project)
-    .where('run', '=', run.number)
-    .execute();
-  const results = new Map(stored.map((result) => [result.spec, result]));
-  const merged = reported.map((part) => {
-    const other = results.get(part.spec);
-    if (!other) return part;
-    return {
-      ...(byWorst(part.state, other.state) < 0 ? part : other),
-      duration_ms: part.duration_ms + other.duration_ms,
-    };
-  });
-  await inBatches(merged, (batch) =>
-    db
-      .insertInto('results')
-      .values(batch)
-      .onConflict((conflict) =>
-        conflict.columns(['project', 'run', 'spec']).doUpdateSet(({ ref }) => ({
-          state: ref('excluded.state'),
-          duration_ms: ref('excluded.duration_ms'),
-          cause: ref('excluded.cause'),
-        })),
-      )
-      .execute(),
-  );
-  for (const result of merged) results.set(result.spec, result);
-  return results;
-}
-
-function countsOf(results: Map<number, ResultRow>): Run['counts'] {
+function countsOf(results: Results): Run['counts'] {
   const all = [...results.values()];
   const counts = WORST_FIRST.map((state) => [state, all.filter((result) => result.state === state).length]);
   return Object.fromEntries(counts.filter(([, count]) => count !== 0));

@@ -19,15 +19,18 @@ const STATEMENTS: Record<string, string[]> = {
       primary key (project, number))`,
     'create index runs_by_time on runs (project, started_at)',
     'create index runs_by_branch on runs (project, branch, started_at)',
-    'create index runs_by_commit on runs (project, sha)',
+    'create index runs_by_commit on runs (project, sha, branch, started_at)',
     `create table reports (
       project integer not null, digest text not null, run integer not null, primary key (project, digest))`,
     `create table results (
-      project integer not null, run integer not null, spec integer not null, state text not null,
-      duration_ms bigint not null, cause text, primary key (project, run, spec))`,
+      project integer not null, run integer not null, states text not null, durations text not null,
+      primary key (project, run))`,
+    `create table causes (
+      project integer not null, run integer not null, spec integer not null, cause text not null,
+      primary key (project, run, spec))`,
     `create table drift (
       project integer not null, branch text not null, environment text not null, spec integer not null,
-      status text not null, since bigint not null, run integer not null, cause text, closed_by integer,
+      status text not null, since bigint not null, run integer not null, cause text not null, closed_by integer,
       primary key (project, branch, environment, spec))`,
     'create index drift_by_status on drift (project, status)',
     `create table maps (

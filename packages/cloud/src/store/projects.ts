@@ -45,7 +45,7 @@ export function deleteProject(db: Database, { id }: Project): Promise<void> {
   return withProject(db, id, async (trx) => {
     const tokens = trx.selectFrom('tokens').select('id').where('project', '=', id);
     await trx.deleteFrom('sessions').where('token', 'in', tokens).execute();
-    for (const table of ['tokens', 'specs', 'runs', 'reports', 'results', 'drift', 'maps'] as const)
+    for (const table of ['tokens', 'specs', 'runs', 'reports', 'results', 'causes', 'drift', 'maps'] as const)
       await trx.deleteFrom(table).where('project', '=', id).execute();
     await trx.deleteFrom('projects').where('id', '=', id).execute();
   });
@@ -62,7 +62,7 @@ export async function deleteRunsBefore(db: Database, time: number): Promise<numb
         .where('project', '=', id)
         .where('started_at', '<', time)
         .where('number', 'not in', shown);
-      for (const table of ['results', 'reports', 'drift'] as const)
+      for (const table of ['results', 'causes', 'reports', 'drift'] as const)
         await trx.deleteFrom(table).where('project', '=', id).where('run', 'in', old).execute();
       const gone = await trx
         .deleteFrom('runs')

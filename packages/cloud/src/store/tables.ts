@@ -1,4 +1,4 @@
-import type { DriftEntry, Scope, State } from 'hoverweave/cloud';
+import type { DriftEntry, Scope } from 'hoverweave/cloud';
 
 /** Times are milliseconds since 1970. Runs and specs are numbered within their project. */
 export interface Tables {
@@ -17,7 +17,13 @@ export interface Tables {
   runs: RunRow;
   /** The reports that have been taken in, so that none counts twice. */
   reports: { project: number; digest: string; run: number };
-  results: ResultRow;
+  /**
+   * One row for a run, as a row for each spec is slow to write and to hand over. `states` has a letter and
+   * `durations`, which is JSON, a number for each spec, in the order of their ids.
+   */
+  results: { project: number; run: number; states: string; durations: string };
+  /** JSON, for each spec that did not simply pass. */
+  causes: { project: number; run: number; spec: number; cause: string };
   drift: DriftRow;
   /** The business map of each branch's latest run, as JSON. */
   maps: { project: number; branch: string; started_at: number; content: string };
@@ -42,16 +48,6 @@ export interface RunRow {
   errors: string;
 }
 
-export interface ResultRow {
-  project: number;
-  run: number;
-  spec: number;
-  state: State;
-  duration_ms: number;
-  /** JSON. */
-  cause: string | null;
-}
-
 export interface DriftRow {
   project: number;
   branch: string;
@@ -61,6 +57,6 @@ export interface DriftRow {
   since: number;
   /** The last run in which it drifted, and the cause there. */
   run: number;
-  cause: string | null;
+  cause: string;
   closed_by: number | null;
 }

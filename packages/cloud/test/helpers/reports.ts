@@ -24,7 +24,7 @@ export const MAP = `# Business map — shop
 
 const head = "import { expect, test } from '@playwright/test';\nconst red = Boolean(process.env.RED);\n";
 
-/** Six tests, so that two shards split `orders`. Only the drift needs a browser. */
+/** Eight tests, so that two shards split `orders`. Only the drift needs a browser. */
 export const SPECS = specFiles({
   cart: `${head}test('adds', () => { console.log(process.env.SHOP_KEY); });`,
   checkout: `${head}test('pays', async ({ playwright }) => {
@@ -32,14 +32,16 @@ export const SPECS = specFiles({
     const browser = await playwright.chromium.launch({ executablePath: process.env.BROWSER_PATH || undefined });
     const page = await browser.newPage();
     await test.step('Pay', () => page.${LOST}.click({ timeout: 1500 })).finally(() => browser.close());
-  });`,
+  });
+  test.skip('pays by wallet', () => {});`,
   orders: `${head}test('lists', () => {});
     // Read with secret('SHOP_KEY') in a recorded spec.
     const secret = (name) => process.env[name];
     test('sums', () => { if (red) expect(${JSON.stringify(MARKUP)} + secret('SHOP_KEY') + encodeURIComponent(secret('SHOP_KEY'))).toBe('45'); });`,
   search: `${head}test.describe.configure({ retries: 1 });
     test('finds', ({}, { retry }) => expect(red && retry === 0).toBe(false));`,
-  totals: `${head}test('rounds', () => {});`,
+  totals: `${head}test('rounds', () => {});
+    test.fixme('converts', () => {});`,
 });
 
 const RUNS = {
