@@ -198,6 +198,20 @@ describe('the workflow', () => {
     });
     expect(text).not.toContain('sample-password-1');
   });
+
+  test("pushes Playwright's own report where Hoverweave is no dependency, with the secrets to mask", async () => {
+    const project = projectWithHover({ '__vibe_tests__/a.spec.ts': "secret('FIRST')" });
+    fs.rmSync(project.path('node_modules/hoverweave'), { recursive: true });
+    await project.init('--workflow');
+    project.write('__vibe_tests__/b.spec.ts', 'secret("SECOND")');
+    await project.init('--workflow');
+
+    const [specs, push] = parseYaml(project.read('.github/workflows/hover.yml')).jobs.specs.steps.slice(-3);
+    expect(specs.run).toMatch(/^PLAYWRIGHT_JSON_OUTPUT_NAME="\$RUNNER_TEMP\/hover-report.json" .*--reporter=list,json/);
+    expect(push.run).toContain('npx --no -- hover cloud push "$RUNNER_TEMP/hover-report.json"');
+    expect(push.env).toMatchObject({ ...specs.env, SECOND: expression('secrets.SECOND') });
+    expect(specs.env).not.toHaveProperty('HOVER_INGEST_TOKEN');
+  });
 });
 
 test('in a monorepo each app gets its config, entry and workflow, and the top gets the exclusion', async () => {

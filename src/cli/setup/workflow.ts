@@ -66,8 +66,8 @@ function setUpSteps(layout: Layout, manager: PackageManager): string[] {
   ];
 }
 
-/** `hover verify` has masked the report, so this step needs none of the specs' secrets, nor theirs the token. */
-function pushSteps(hover: string): string[] {
+/** `hover verify` masks its report, so the step needs the specs' secrets only for one of Playwright's own. */
+function pushSteps(hover: string, secrets: string[]): string[] {
   return [
     '# Sends the results to your team server, once the secret HOVER_INGEST_TOKEN and the variable HOVER_CLOUD_URL are set.',
     `- run: if [ -n "$HOVER_INGEST_TOKEN" ] && [ -f ${REPORT} ]; then ${hover} cloud push ${REPORT}; fi`,
@@ -76,6 +76,7 @@ function pushSteps(hover: string): string[] {
     `    HOVER_TARGET: ${expression('vars.HOVER_TARGET')}`,
     `    HOVER_CLOUD_URL: ${expression('vars.HOVER_CLOUD_URL')}`,
     `    ${secretLine('HOVER_INGEST_TOKEN')}`,
+    ...secrets,
   ];
 }
 
@@ -91,7 +92,8 @@ function printWorkflow(
   const hover = hoverweave && `node ${portablePath(layout.root, hoverweave)}/dist/hover.js`;
   const runSpecs = hover
     ? `${hover} verify --new-baselines ${shard} --report ${REPORT}`
-    : playwright('test', SPECS_FOLDER, shard, '--reporter=list', '--fail-on-flaky-tests');
+    : `PLAYWRIGHT_JSON_OUTPUT_NAME=${REPORT} ${playwright('test', SPECS_FOLDER, shard, '--reporter=list,json', '--fail-on-flaky-tests')}`;
+  const secrets = [SECRETS_COMMENT, ...options.secrets.map(secretLine)].map((line) => `    ${line}`);
   const steps = [
     ...setUpSteps(layout, manager),
     `- run: ${playwright('install', '--with-deps', ...(options.allBrowsers ? [] : ['chromium']))}`,
@@ -99,9 +101,10 @@ function printWorkflow(
     `- run: ${runSpecs}`,
     '  env:',
     `    HOVER_TARGET: ${expression('vars.HOVER_TARGET')}`,
-    `    ${SECRETS_COMMENT}`,
-    ...options.secrets.map((name) => `    ${secretLine(name)}`),
-    ...(hover ? pushSteps(hover) : []),
+    ...secrets,
+    ...(hover
+      ? pushSteps(hover, [])
+      : ['# The next step needs Hoverweave as a dependency.', ...pushSteps('npx --no -- hover', secrets)]),
     ...REVIEW_STEP,
     `    name: screenshots-${expression('matrix.shard')}`,
     `    path: ${scalar(posix.join(app, hoverweave ? '.hover/review' : '**/*-snapshots/*-linux.png'))}`,
@@ -136,10 +139,13 @@ ${steps.map((line) => `      ${line}`).join('\n')}
 function addSecrets(file: string, text: string, missing: string[]): Plan {
   if (missing.length === 0) return { edits: [], notes: [] };
   const lines = text.split(lineEndOf(text));
-  const at = lines.findIndex((line) => line.trim() === SECRETS_COMMENT);
-  if (at < 0) return { edits: [], notes: [`Add to the env of ${shown(file)}: ${missing.map(secretLine).join(', ')}`] };
-  lines.splice(at + 1, 0, ...missing.map((name) => lines[at]?.replace(/#.*/, () => secretLine(name)) ?? ''));
-  return { edits: [{ file, text: lines.join(lineEndOf(text)), purpose: `passes ${missing.join(', ')}` }], notes: [] };
+  const isPlace = (line: string) => line.trim() === SECRETS_COMMENT;
+  if (!lines.some(isPlace))
+    return { edits: [], notes: [`Add to the env of ${shown(file)}: ${missing.map(secretLine).join(', ')}`] };
+  const longer = lines.flatMap((line) =>
+    isPlace(line) ? [line, ...missing.map((name) => line.replace(/#.*/, () => secretLine(name)))] : line,
+  );
+  return { edits: [{ file, text: longer.join(lineEndOf(text)), purpose: `passes ${missing.join(', ')}` }], notes: [] };
 }
 
 /** A workflow that exists belongs to the user, and only gains the secrets that it does not pass yet. */
