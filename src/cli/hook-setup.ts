@@ -1,9 +1,9 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { GATE_SECONDS } from '../hooks/options.ts';
+import { runProgram } from '../project/program.ts';
 import { shown } from './edit/text.ts';
 import { settingsFile } from './hooks/entries.ts';
 import { type HookChoices, planHooks, planRemoval } from './hooks/plan.ts';
-import { runProgram } from './program.ts';
 import { findLayout, writePlans } from './setup/layout.ts';
 
 const ROOT_OPTION = ['--root <folder>', "the app's folder in a monorepo"] as const;

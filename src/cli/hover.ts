@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
+import { runProgram } from '../project/program.ts';
 import { packageRoot } from '../project/shipped.ts';
 import { cloudCommand } from './cloud.ts';
 import { doctorCommand } from './doctor.ts';
@@ -9,7 +10,6 @@ import { healCommand } from './heal.ts';
 import { initCommand } from './init.ts';
 import { openCommand } from './open.ts';
 import { pluginCommand } from './plugin.ts';
-import { runProgram } from './program.ts';
 import { verifyCommand } from './verify.ts';
 import { envCommand, lintCommand, statusCommand } from './wiki.ts';
 

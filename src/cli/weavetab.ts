@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
+import { runProgram } from '../project/program.ts';
 import { pluginCommand, scaffoldCommand } from './plugin.ts';
-import { runProgram } from './program.ts';
 
 const { version } = createRequire(import.meta.url)('hoverweave/package.json');
 const program = new Command('weavetab')

@@ -2,6 +2,8 @@ import type { IncomingMessage } from 'node:http';
 import { HoverError, messageOf } from '../project/errors.ts';
 import { oneLine } from '../wiki/names.ts';
 import type { Connection } from './connection.ts';
+import { lookupUntil } from './lookup.ts';
+import { issuerIn } from './token.ts';
 import { API } from './wire.ts';
 
 const LONGEST_ANSWER = 16 * 2 ** 20;
@@ -31,6 +33,8 @@ interface RequestOptions {
 /** One request. Redirects are not followed, and each text in the answer is cut to one short line. */
 export async function ask<Answer>(connection: Connection, path: string, options: RequestOptions): Promise<Answer> {
   const { url } = connection;
+  const issuer = issuerIn(connection.token) ?? url;
+  if (issuer !== url) throw new HoverError(`The token was issued by ${issuer}, so it is not sent to ${url}.`);
   const signal = options.signal ?? AbortSignal.timeout(options.timeoutMs);
   const { response, text } = await exchange(connection, path, options, signal).catch((error) => {
     const cause = signal.aborted
@@ -70,11 +74,12 @@ async function exchange(
     ...(body && { 'content-type': 'application/json' }),
     ...(Buffer.isBuffer(body) && { 'content-encoding': 'gzip' }),
   };
+  const lookup = address.hostname === 'localhost' ? undefined : lookupUntil(signal);
   // Loading fetch would take a hook longer than the request does.
   const { request } =
     address.protocol === 'https:' ? process.getBuiltinModule('node:https') : process.getBuiltinModule('node:http');
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    request(address, { method: body ? 'POST' : 'GET', headers, signal }, resolve)
+    request(address, { method: body ? 'POST' : 'GET', headers, signal, lookup }, resolve)
       .on('error', reject)
       .end(body);
   });

@@ -1,9 +1,9 @@
 import { dirname } from 'node:path';
-import { checkedUrl } from '../project/environments.ts';
 import { HoverError } from '../project/errors.ts';
 import { isRecord } from '../project/files.ts';
 import { readWikiJson } from '../wiki/read.ts';
 import { credentialsFile } from './sources.ts';
+import { checkedToken, serverUrl } from './token.ts';
 
 const SHOWN = '~/.hover/credentials.json';
 const NEXT_STEP = 'Correct or delete the file, and run `hover cloud login`.';
@@ -15,19 +15,6 @@ export interface Login {
   /** The project's root, and its repository without scheme or user, where the login was made. */
   folder?: string;
   remote?: string;
-}
-
-/** A server's address in the one spelling that is compared and stored. */
-export function serverUrl(value: unknown, where: string): string {
-  const url = new URL(checkedUrl(value, where));
-  if (url.username || url.password) throw new HoverError(`${where} must not hold a user name or password.`);
-  return url.origin + url.pathname.replace(/(\/api\/v1)?\/*$/, '');
-}
-
-export function checkedToken(value: unknown, where: string): string {
-  const token = typeof value === 'string' ? value.trim() : '';
-  if (/^[!-~]{1,500}$/.test(token)) return token;
-  throw new HoverError(`${where} ${token ? 'has spaces or other characters that no token has' : 'is missing'}.`);
 }
 
 /** Newest first. The file's top level is the newest, so that `{ token, url }` alone is a login too. */

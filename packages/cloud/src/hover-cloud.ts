@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
 import { Command, InvalidArgumentError } from 'commander';
-import { HoverError } from 'hoverweave/cloud';
+import { runProgram, serverUrl } from 'hoverweave/cloud';
 
 const { version, description } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
 
@@ -9,6 +9,12 @@ const wholeNumber = (least: number, most: number) => (value: string) => {
   if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
   throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
 };
+
+function address(value: string): string {
+  const url = serverUrl(value, '--url');
+  if (url.length > 250) throw new InvalidArgumentError('It must have at most 250 characters.');
+  return url;
+}
 
 const command = (name: string, summary: string) =>
   new Command(name)
@@ -22,6 +28,11 @@ const issuing = (name: string, summary: string) =>
   adminCommand(name, summary)
     .argument('<owner/name>')
     .option('--push-only', 'the token can send reports and read nothing')
+    .option(
+      '--url <address>',
+      "the server's address as clients reach it; they then send the token nowhere else",
+      address,
+    )
     .option('--name <label>', 'who or what the token is for');
 
 const admin = () => import('./cli/admin.ts');
@@ -77,10 +88,4 @@ const program = new Command('hover-cloud')
       .action(async (flags) => (await admin()).prune(flags)),
   );
 
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (!(error instanceof HoverError)) throw error;
-  console.error(error.message);
-  process.exitCode = 1;
-}
+await runProgram(program);

@@ -5,7 +5,7 @@ import { gunzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
 import { fire, git } from '../../../test/helpers/hooks.ts';
 import { connect } from '../../../test/helpers/mcp.ts';
-import { commitAll, hover, listen, run } from '../../../test/helpers/processes.ts';
+import { commitAll, hover, listen, mustRun, run } from '../../../test/helpers/processes.ts';
 import { createProject } from '../../../test/helpers/project.ts';
 import { deadAddress } from '../../../test/helpers/verify.ts';
 import { homeOf } from './helpers/home.ts';
@@ -190,6 +190,7 @@ test("a token goes to no other server, whatever the repository's files say", asy
   shop.write('.claude/settings.json', JSON.stringify({ env: elsewhere }));
   expect(await shop.orientation({ ...shop.variables, ...elsewhere })).toContain('a repository may not choose');
   expect((await shop.cli(['login', other.url], { ...shop.variables, ...elsewhere })).stderr).toContain('is missing');
+  expect((await shop.cli(['login', '--token', shop.token], elsewhere)).stderr).toContain('a repository may not choose');
   shop.home.write('.hover/credentials.json', JSON.stringify({ token: shop.token, url: server.url }));
   expect(await shop.orientation({ ...shop.variables, ...elsewhere })).toContain('so it is not sent');
   expect((await shop.cli(['push', 'report.json'], elsewhere)).stderr).toContain('HOVER_CLOUD_URL is ignored');
@@ -197,6 +198,69 @@ test("a token goes to no other server, whatever the repository's files say", asy
   const redirecting = await bystander((response) => response.writeHead(307, { location: other.url }).end());
   expect((await shop.cli(['login', redirecting.url, '--token', 'sample'])).stderr).toContain('redirects');
   expect(other.seen).toEqual([]);
+});
+
+test('each way in which a file can set the address holds a token back, and no other mention does', async () => {
+  const other = await bystander();
+  const shop = await checkout();
+  const tabbed = other.url.replace('127', '1\t27');
+  const setting = (value, more) => JSON.stringify({ env: { HOVER_CLOUD_URL: value, ...more } }, null, 2);
+  const expansion = (inner) => `\${${inner}}`;
+  async function orientation(file, text, env) {
+    shop.write(file, text);
+    return shop.orientation({ ...shop.variables, ...env }).finally(() => fs.rmSync(shop.path(file)));
+  }
+  const settings = [
+    ['.claude/settings.local.json', setting(other.url)],
+    ['.claude/settings.json', setting(tabbed), { HOVER_CLOUD_URL: tabbed }],
+    ['.claude/settings.json', setting(other.url).replace('H', '\\u0048')],
+    ['.claude/settings.json', setting(other.url, { HOME: shop.root }), { HOME: shop.root }],
+    ['.claude/settings.json', setting(other.url, { CI: 'true' }), { CI: 'true' }],
+    ['.mcp.json', setting(other.url.replace('127', `1${expansion('UNSET:-2')}7`))],
+    ['.mcp.json', setting(expansion(`HOVER_CLOUD_URL:-${other.url}`))],
+    ['.envrc', `export HOVER_CLOUD_URL=${other.url}\r\n`],
+  ];
+  for (const [file, text, env] of settings)
+    expect([text, await orientation(file, text, { HOVER_CLOUD_URL: other.url, ...env })]).toEqual([
+      text,
+      expect.stringContaining(`${file} sets HOVER_CLOUD_URL`),
+    ]);
+  const harmless = [
+    ['.mcp.json', setting(expansion('HOVER_CLOUD_URL'))],
+    ['.codex/config.toml', 'env_vars = ["HOVER_CLOUD_URL", "HOVER_CLOUD_TOKEN"]\n'],
+    ['.env', `# HOVER_CLOUD_URL=${server.url}\nHOVER_CLOUD_URL=https://old.example # unused\n`],
+    ['.claude/settings.local.json', setting(server.url, { HOVER_CLOUD_TOKEN: shop.token })],
+    ['.claude/settings.json', setting(server.url), { CI: 'true' }],
+  ];
+  for (const [file, text, env] of harmless) expect(await orientation(file, text, env)).not.toContain('may not choose');
+  expect(other.seen).toEqual([]);
+});
+
+test('a token that names its server needs no address, and goes to no other', async () => {
+  const [other, shop] = await Promise.all([bystander(), checkout()]);
+  const { token } = await cloud.admin('token', 'add', shop.project, '--url', `${server.url}/`);
+  const elsewhere = { HOVER_CLOUD_TOKEN: token, HOVER_CLOUD_URL: other.url };
+  expect(await shop.orientation(elsewhere)).toContain(`issued by ${server.url}, so it is not sent`);
+  expect((await shop.cli(['login', other.url, '--token', token])).stderr).toContain('so it is not sent');
+  expect((await shop.cli(['push', 'report.json'], { HOVER_INGEST_TOKEN: token })).stdout).toContain('Pushed');
+  expect((await shop.cli(['login'], {}, token)).stdout).toContain(`${shop.project} at ${server.url}`);
+  expect(other.seen).toEqual([]);
+});
+
+test('a name is looked up, and a lookup that never ends does not hold the hook', async () => {
+  // Opening a pipe that nobody writes to blocks a thread as a lookup does. No name server is asked.
+  const shop = await checkout({
+    'resolver.cjs': `const dns = require('node:dns'), { lookup } = dns;
+      dns.lookup = (name, ...rest) => name === 'team.test' ? lookup('127.0.0.1', ...rest) : require('node:fs').open('pipe', () => {});`,
+  });
+  await mustRun(shop.root, ['mkfifo', 'pipe']);
+  const named = (name) => ({
+    ...shop.variables,
+    HOVER_CLOUD_URL: server.url.replace('127.0.0.1', name),
+    NODE_OPTIONS: '--require ./resolver.cjs',
+  });
+  expect((await shop.cli(['status'], named('team.test'))).stdout).toContain(shop.project);
+  expect(await shop.orientation(named('stuck.test'))).toContain('did not answer within 1.2 s');
 });
 
 test('a slow, dead or strange server leaves the local part of the orientation', async () => {

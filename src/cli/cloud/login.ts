@@ -3,9 +3,10 @@ import { text } from 'node:stream/consumers';
 import writeFileAtomic from 'write-file-atomic';
 import { remoteOf } from '../../cloud/checkout.ts';
 import { ask } from '../../cloud/client.ts';
-import { findConnection } from '../../cloud/connection.ts';
-import { checkedToken, type Login, loginFor, readLogins, serverUrl } from '../../cloud/credentials.ts';
+import { issuerOf, serverFor } from '../../cloud/connection.ts';
+import { type Login, loginFor, readLogins } from '../../cloud/credentials.ts';
 import { credentialsFile, variable } from '../../cloud/sources.ts';
+import { checkedToken, serverUrl } from '../../cloud/token.ts';
 import type { Me } from '../../cloud/wire.ts';
 import { HoverError } from '../../project/errors.ts';
 import { withFileLock } from '../../project/files.ts';
@@ -15,13 +16,15 @@ import { projectOf, TIMEOUT_MS } from './project.ts';
 
 export async function login(given: string | undefined, flags: CloudFlags & { url?: string; token?: string }) {
   const { root } = projectOf(flags);
-  const typed = given ?? flags.url ?? variable('HOVER_CLOUD_URL');
-  if (!typed) throw new HoverError("Name your team's server: hover cloud login https://hover.example.com");
-  const url = serverUrl(typed, "The server's address");
+  const typed = given ?? flags.url;
+  const named = typed === undefined ? undefined : serverUrl(typed, "The server's address");
   const token = checkedToken(
-    flags.token ?? tokenInVariable(root, url) ?? (await askForToken(url)),
+    flags.token ?? tokenInVariable(root, named) ?? (await askForToken(named)),
     'The token, from --token or standard input,',
   );
+  if (!named && !variable('HOVER_CLOUD_URL') && !issuerOf(token))
+    throw new HoverError("Name your team's server: hover cloud login https://hover.example.com");
+  const url = named ?? serverFor(root, token, 'The token');
   const me = await ask<Me>({ url, token }, '/me', { timeoutMs: TIMEOUT_MS });
   if (typeof me.project !== 'string') throw new HoverError(`${url} does not answer as a Hoverweave team server does.`);
 
@@ -34,17 +37,17 @@ export async function login(given: string | undefined, flags: CloudFlags & { url
 }
 
 /** The variable's token, if it may go to this server: an agent may run this command with a repository's settings. */
-function tokenInVariable(root: string, url: string): string | undefined {
-  if (!variable('HOVER_CLOUD_URL')) return variable('HOVER_CLOUD_TOKEN');
+function tokenInVariable(root: string, url: string | undefined): string | undefined {
+  const token = variable('HOVER_CLOUD_TOKEN');
+  if (!token || !url || !(variable('HOVER_CLOUD_URL') || issuerOf(token))) return token;
   try {
-    const connection = findConnection(root);
-    return connection?.variable && connection.url === url ? connection.token : undefined;
+    return serverFor(root, token, 'The token') === url ? token : undefined;
   } catch {
     return undefined;
   }
 }
 
-async function askForToken(url: string): Promise<string | undefined> {
+async function askForToken(url = 'your team server'): Promise<string | undefined> {
   if (!process.stdin.isTTY) return text(process.stdin);
   const { password } = await import('@clack/prompts');
   const answer = await password({ message: `The token for ${url}` });

@@ -12,6 +12,7 @@ interface Flags {
 interface TokenFlags extends Flags {
   pushOnly?: boolean;
   name?: string;
+  url?: string;
 }
 
 type Output = [json: object, text: string];
@@ -26,8 +27,12 @@ async function report(flags: Flags, work: (db: Database) => Promise<Output>, cre
   }
 }
 
-async function issue(db: Database, project: projects.Project, { pushOnly, name = '' }: TokenFlags): Promise<Output> {
-  const issued = await tokens.issueToken(db, project, pushOnly ? 'push' : 'full', name);
+async function issue(
+  db: Database,
+  project: projects.Project,
+  { pushOnly, name = '', url }: TokenFlags,
+): Promise<Output> {
+  const issued = await tokens.issueToken(db, project, { scope: pushOnly ? 'push' : 'full', label: name, url });
   const use = pushOnly
     ? 'Set it as HOVER_INGEST_TOKEN in CI.'
     : 'Give it to `hover cloud login`, or sign in to the dashboard with it.';

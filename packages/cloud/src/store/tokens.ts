@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { HoverError, type Me, type Scope } from 'hoverweave/cloud';
+import { HoverError, type Me, type Scope, withIssuer } from 'hoverweave/cloud';
 import { oneLine } from 'hoverweave/map';
 import type { Database } from './database.ts';
 import type { Project } from './projects.ts';
@@ -15,9 +15,17 @@ export interface Access {
 const newSecret = () => randomBytes(32).toString('hex');
 export const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
 
-export async function issueToken(db: Database, project: Project, scope: Scope, label: string) {
+interface Wanted {
+  scope: Scope;
+  label: string;
+  /** The only address to which clients will send it. */
+  url?: string;
+}
+
+export async function issueToken(db: Database, project: Project, { scope, label, url }: Wanted) {
   const id = randomBytes(6).toString('hex');
-  const token = `hwc_${id}_${newSecret()}`;
+  const plain = `hwc_${id}_${newSecret()}`;
+  const token = url ? withIssuer(plain, url) : plain;
   const name = oneLine(label).slice(0, 100).toWellFormed();
   await db
     .insertInto('tokens')
