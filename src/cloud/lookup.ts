@@ -12,7 +12,7 @@ export function lookupUntil(signal: AbortSignal): LookupFunction {
   return (hostname, options, done) => {
     const args = ['--input-type=commonjs', '-e', SCRIPT, '--', hostname, JSON.stringify(options)];
     execFile(process.execPath, args, { signal, killSignal: 'SIGKILL', windowsHide: true }, (error, printed) => {
-      if (error) return done(error, '');
+      if (error) return done(error as Error, '');
       const [failure, address, family] = JSON.parse(printed.trim().split('\n').at(-1) ?? '');
       done(failure && Object.assign(new Error(), failure), address, family);
     });
