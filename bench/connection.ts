@@ -1,25 +1,31 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { chromium } from 'playwright-core';
 import { findBrowser } from '../src/project/browser-path.ts';
-import type { Peer } from './types.ts';
+import type { Connection } from './types.ts';
 
 export const browser = findBrowser() ?? chromium.executablePath();
+export const isRoot = process.getuid?.() === 0;
 
-/** Runs the peer's server in an empty project of its own for as long as `work` takes. */
-export async function withServer<Result>(peer: Peer, appUrl: string, work: (client: Client) => Promise<Result>) {
-  const cwd = mkdtempSync(join(tmpdir(), 'hover-bench-'));
-  writeFileSync(join(cwd, 'package.json'), '{ "private": true }\n');
+/** Starts an MCP server under Node, and lists its tools. */
+export async function connectMcp(launch: {
+  args: string[];
+  cwd: string;
+  env?: Record<string, string>;
+}): Promise<Connection> {
   const client = new Client({ name: 'bench', version: '1' });
-  try {
-    const launch = peer.launch({ browser, appUrl });
-    await client.connect(new StdioClientTransport({ command: process.execPath, cwd, ...launch }));
-    return await work(client);
-  } finally {
-    await client.close();
-    rmSync(cwd, { recursive: true, force: true, maxRetries: 3 });
-  }
+  await client.connect(new StdioClientTransport({ command: process.execPath, stderr: 'ignore', ...launch }));
+  const { tools } = await client.listTools();
+  return {
+    definitions: JSON.stringify(
+      tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+    ),
+    async call(tool, args = {}) {
+      const result = await client.callTool({ name: tool, arguments: args }, { timeout: 300_000 });
+      const reply = result.content.map((part) => (part.type === 'text' ? part.text : '')).join('\n');
+      if (result.isError) throw new Error(`${tool} failed:\n${reply}`);
+      return reply;
+    },
+    close: () => client.close(),
+  };
 }

@@ -41,7 +41,8 @@ export function markdownTable(outcomes: Outcome[]): string {
   return [
     ['Measure', ...peers.map((peer) => `${peer.name} ${versionOf(peer)}`)],
     ['---', ...peers.map(() => '---:')],
-    row('Tool list: tokens', (run) => run.toolListTokens, count),
+    row('Definitions: tokens', (run) => run.definitionTokens, count),
+    row('Start to definitions: ms', (run) => run.listMs, time),
     row('Start to first page: ms', (run) => run.startMs, time),
     ...scenarios.flatMap((scenario) => [
       row(`${scenario.name}: calls`, (run) => run.exchanges.length, count, scenario),

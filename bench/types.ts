@@ -1,13 +1,13 @@
-import type { Hono } from 'hono';
+import type { Server } from './heal/types.ts';
 
 /** Calls a tool and gives its reply. Throws when the tool reports an error. */
 export type Call = (tool: string, args?: Record<string, unknown>) => Promise<string>;
 
 export interface Control {
-  role: 'button' | 'textbox';
+  role: 'button' | 'link' | 'menuitem' | 'textbox';
   name: string;
-  /** The text of a cell in the table row that holds the control. */
-  row?: string;
+  /** The row or list item that holds the control, by the text of a cell or heading in it. */
+  within?: { role: 'row' | 'listitem'; text: string };
 }
 
 export type Step = (Control & { do: 'click' }) | (Control & { do: 'fill'; value: string });
@@ -18,29 +18,47 @@ export interface Turn {
   thenReads: string[];
 }
 
+export interface Setting {
+  browser: string;
+  appUrl: string;
+  /** An empty project. */
+  cwd: string;
+}
+
+export interface Connection {
+  /** What an agent reads before its first call. */
+  definitions: string;
+  call: Call;
+  close(): Promise<void>;
+}
+
+/** How one peer is used at its best. */
+export interface Driving {
+  open(url: string, reads: string[]): Promise<string>;
+  perform(turn: Turn): Promise<string>;
+  /** The page, with the peer's default settings. */
+  snapshot(): Promise<string>;
+  /** The cheapest way to read one text on the page. */
+  find(text: string): Promise<string>;
+}
+
 /** A file in peers/ exports one of these as `peer`. */
 export interface Peer {
   name: string;
   /** The folder of the peer's package, for its version. */
   folder: string;
-  /** Arguments and variables for `node`, to start the server headless and without calling out. */
-  launch(setting: { browser: string; appUrl: string }): { args: string[]; env?: Record<string, string> };
-  open(call: Call, url: string): Promise<string>;
-  perform(call: Call, turn: Turn): Promise<string>;
-  /** The page, with the peer's default settings. */
-  snapshot(call: Call): Promise<string>;
-  /** The cheapest way to read one text on the page. */
-  find(call: Call, text: string): Promise<string>;
+  /** Starts it headless and without calling out. */
+  connect(setting: Setting): Promise<Connection>;
+  drive(call: Call): Driving;
 }
 
 /** A file in scenarios/ exports one of these as `scenario`. Every run gets a new trial, with new data. */
 export interface Scenario {
   name: string;
-  createTrial(): Trial;
+  start(): Promise<Trial>;
 }
 
-export interface Trial {
-  app: Hono;
+export interface Trial extends Server {
   /** Opens pages with `agent`, and throws unless the job was done. */
   run(agent: Agent): Promise<void>;
 }

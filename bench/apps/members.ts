@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Hono } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
 
 export const account = { email: 'admin@example.com', password: 'sample-pass-admin' };
 
+const SAVING_TIME = 150;
 const TEAMS = ['Design', 'Support', 'Sales', 'Finance', 'Legal'];
 const page = readFileSync(join(import.meta.dirname, 'members.html'), 'utf8');
 
@@ -39,6 +41,7 @@ export function createMembersApp(members: ReturnType<typeof sampleMembers>, { ne
     const member = members.find(({ id }) => id === Number(c.req.param('id')));
     if (!member) return c.notFound();
     const { name, team } = await c.req.json();
+    await delay(SAVING_TIME);
     return c.json(Object.assign(member, { name, team }));
   });
 

@@ -1,23 +1,28 @@
 import { join } from 'node:path';
+import { connectMcp } from '../connection.ts';
 import type { Peer, Step } from '../types.ts';
 
 const folder = join(import.meta.dirname, '../..');
 
-const toStep = ({ role, name, row, ...action }: Step) => ({
+const toStep = ({ role, name, within, ...action }: Step) => ({
   ...action,
   on: `${role} ${JSON.stringify(name)}`,
-  ...(row && { in: `row ${JSON.stringify(row)}` }),
+  ...(within && { in: `${within.role} ${JSON.stringify(within.text)}` }),
 });
 
 export const peer: Peer = {
   name: 'Hoverweave',
   folder,
-  launch: ({ browser, appUrl }) => ({
-    args: [join(folder, 'dist/hover-mcp.js')],
-    env: { HOVER_TARGET: appUrl, HOVER_BROWSER: browser, HOVER_HEADLESS: '1' },
+  connect: ({ browser, appUrl, cwd }) =>
+    connectMcp({
+      args: [join(folder, 'dist/hover-mcp.js')],
+      cwd,
+      env: { HOVER_TARGET: appUrl, HOVER_BROWSER: browser, HOVER_HEADLESS: '1', WEAVETAB_HOME: cwd },
+    }),
+  drive: (call) => ({
+    open: (url) => call('browser_navigate', { url }),
+    perform: ({ steps }) => call('browser_act', { steps: steps.map(toStep) }),
+    snapshot: () => call('browser_snapshot'),
+    find: (text) => call('browser_snapshot', { find: text }),
   }),
-  open: (call, url) => call('browser_navigate', { url }),
-  perform: (call, { steps }) => call('browser_act', { steps: steps.map(toStep) }),
-  snapshot: (call) => call('browser_snapshot'),
-  find: (call, text) => call('browser_snapshot', { find: text }),
 };

@@ -3,8 +3,8 @@ import { editTrial, openDialog, saveTeam } from './edit-row.ts';
 
 export const scenario: Scenario = {
   name: 'Edit row 37, reading the dialog first',
-  createTrial: () =>
-    editTrial([
+  start: () =>
+    editTrial(50, [
       { steps: [openDialog], thenReads: ['Save'] },
       { steps: saveTeam, thenReads: ['Member saved'] },
     ]),

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { listen } from '../apps/listen.ts';
 import { account, createMembersApp, sampleMembers } from '../apps/members.ts';
 import type { Scenario, Step, Trial, Turn } from '../types.ts';
 
@@ -8,7 +9,12 @@ const signIn: Step[] = [
   { do: 'click', role: 'button', name: 'Sign in' },
 ];
 
-export const openDialog: Step = { do: 'click', role: 'button', name: 'Edit', row: 'Member 37' };
+export const openDialog: Step = {
+  do: 'click',
+  role: 'button',
+  name: 'Edit',
+  within: { role: 'row', text: 'Member 37' },
+};
 
 export const saveTeam: Step[] = [
   { do: 'fill', role: 'textbox', name: 'Team', value: 'Research' },
@@ -16,11 +22,14 @@ export const saveTeam: Step[] = [
 ];
 
 /** Signs in and takes the turns, after which member 37, and nobody else, must have changed on the server. */
-export function editTrial(turns: Turn[]): Trial {
-  const members = sampleMembers(50);
+export async function editTrial(
+  rows: number,
+  turns: Turn[] = [{ steps: [openDialog, ...saveTeam], thenReads: ['Member saved'] }],
+): Promise<Trial> {
+  const members = sampleMembers(rows);
   const wanted = members.map((member) => ({ ...member, ...(member.id === 37 && { team: 'Research' }) }));
   return {
-    app: createMembersApp(members, { needsSignIn: true }),
+    ...(await listen(createMembersApp(members, { needsSignIn: true }))),
     async run(agent) {
       await agent.open('/', ['Email', 'Password', 'Sign in']);
       await agent.perform({ steps: signIn, thenReads: ['Edit'] });
@@ -30,7 +39,4 @@ export function editTrial(turns: Turn[]): Trial {
   };
 }
 
-export const scenario: Scenario = {
-  name: 'Edit row 37 of 50',
-  createTrial: () => editTrial([{ steps: [openDialog, ...saveTeam], thenReads: ['Member saved'] }]),
-};
+export const scenario: Scenario = { name: 'Edit row 37 of 50', start: () => editTrial(50) };
