@@ -90,6 +90,7 @@ export default defineConfig([
     target: 'node20.19',
     fixedExtension: false,
     dts: false,
+    deps: { alwaysBundle: [/^(zod|@modelcontextprotocol\/(server|core))(\/|$)/], onlyBundle: false },
     outputOptions: {
       chunkFileNames: 'mcp-[name]-[hash].js',
       codeSplitting: { groups: [{ name: 'start', tags: ['$initial'], test: /^(?!.*cli[\\/]hover-mcp)/ }] },

@@ -41,7 +41,7 @@ export const peer: Peer = {
       (await promisify(execFile)(program, args, { cwd, env, maxBuffer: 2 ** 28 })).stdout;
     return {
       definitions: await run('skills', 'get', 'core'),
-      call: (tool, args) => run(tool, '--bail', ...(args?.commands as string[])),
+      call: (tool, args = {}) => run(tool, '--bail', ...(args.commands as string[])),
       close: async () => void (await run('close')),
     };
   },

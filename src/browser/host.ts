@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import type { Browser, BrowserContext } from 'playwright-core';
 import { findBrowser, sandboxWanted } from '../project/browser-path.ts';
 import { switchesWith } from '../project/browser-switches.ts';
@@ -37,7 +38,8 @@ export class BrowserHost {
   }
 
   async start(project: Project) {
-    const playwright = await import('playwright-core');
+    // An import would first scan its megabytes of CommonJS for the names of exports.
+    const playwright: typeof import('playwright-core') = createRequire(import.meta.url)('playwright-core');
     this.#browser ??= launch(playwright, project, this.flags).then(
       (browser) => browser.on('disconnected', () => this.#forget()),
       (error) => {

@@ -4,8 +4,9 @@ import { HUD_TAG } from '../flow/hud-view.ts';
 import { MAX_ELEMENTS, type PageNode, type Reading, type ReadRequest, type WireNode } from '../flow/page-node.ts';
 import { takeAnnouncements } from './announcements.ts';
 import { claimIds, idFor } from './ids.ts';
+import { withLabelIndex } from './labels.ts';
 import { changes, markDirty, selfAndAncestors, watch } from './mutations.ts';
-import { isLabelDrawn, isPasswordField, traitsOf } from './traits.ts';
+import { addTraits, isLabelDrawn, isPasswordField } from './traits.ts';
 
 interface Inherited {
   ariaHidden: boolean;
@@ -14,17 +15,23 @@ interface Inherited {
   restyled: boolean;
 }
 
+type Getter = (this: Node) => Node | null;
+
 interface Entry {
   node: PageNode;
-  /** Its own traits as JSON, to compare by. */
-  traits: string;
   holdsControls: boolean;
 }
 
 const UNRENDERED = new Set(['script', 'style', 'noscript', 'template', 'head', 'link', 'meta', HUD_TAG, WIDGET_TAG]);
 const CHILDLESS = new Set(['select', 'textarea', 'iframe', 'frame', 'canvas', 'video', 'audio', 'object']);
+const FIELDS = new Set(['input', 'select', 'textarea']);
 // In a list this long, the items that nothing touched are not looked at again.
 const LONG_LIST = 64;
+
+// A form's fields hide its own members, so these are taken from the prototype.
+const [firstChildOf, nextSiblingOf] = ['firstChild', 'nextSibling'].map(
+  (name) => Object.getOwnPropertyDescriptor(Node.prototype, name)?.get,
+) as [Getter, Getter];
 
 const entries = new WeakMap<Element, Entry>();
 const fieldStates = new Map<HTMLInputElement, string>();
@@ -46,9 +53,8 @@ export function read(request: ReadRequest): string {
   beginAriaCaches();
   let root: PageNode | undefined;
   try {
-    root =
-      document.documentElement &&
-      visit(document.documentElement, { ariaHidden: false, cursor: '', restyled: false })?.node;
+    const top = document.documentElement;
+    root = top && withLabelIndex(() => visit(top, { ariaHidden: false, cursor: '', restyled: false }))?.node;
   } finally {
     endAriaCaches();
   }
@@ -87,50 +93,62 @@ function markUnobservedChanges(): void {
 }
 
 function visit(element: Element, inherited: Inherited): Entry | undefined {
-  if (UNRENDERED.has(element.localName) || ++visited > MAX_ELEMENTS) return undefined;
+  const tag = element.localName;
+  if (UNRENDERED.has(tag) || ++visited > MAX_ELEMENTS) return undefined;
   const style = getComputedStyle(element);
-  const rendered = style.display === 'contents' || element.checkVisibility();
-  const shown = rendered && style.visibility === 'visible';
-  if (/^(input|select|textarea)$/.test(element.localName))
-    fieldStates.set(element as HTMLInputElement, stateOf(element as HTMLInputElement));
-  const standIn = isLabelDrawn(element) ? standInFor(element, shown) : undefined;
-  const keptThoughHidden = standIn || (isLabelDrawn(element) && element.type === 'file');
+  // Each read of a style crosses into the browser, so those that are used twice are read once.
+  const { display, cursor } = style;
+  const shown =
+    display === 'contents' ? style.visibility === 'visible' : element.checkVisibility({ visibilityProperty: true });
+  const rendered = shown || display === 'contents' || element.checkVisibility();
+  if (FIELDS.has(tag)) fieldStates.set(element as HTMLInputElement, stateOf(element as HTMLInputElement));
+  const drawn = tag === 'input' && isLabelDrawn(element) ? element : undefined;
+  const standIn = drawn && standInFor(drawn, shown);
+  const keptThoughHidden = standIn || drawn?.type === 'file';
   if (!rendered && !keptThoughHidden) return undefined;
 
   const ariaHidden = inherited.ariaHidden || element.ariaHidden === 'true';
-  const below = { ariaHidden, cursor: style.cursor, restyled: inherited.restyled || changes.restyled.has(element) };
+  const below = { ariaHidden, cursor, restyled: inherited.restyled || changes.restyled.has(element) };
   const { children, holdsControls, hidesText } = visitChildren(element, below, shown);
   if (!shown && !keptThoughHidden && children.length === 0) return undefined;
 
   const last = entries.get(element);
-  const own = traitsOf(element, {
+  const node: PageNode = { id: idFor(element), tag, children };
+  addTraits(element, node, {
     style,
+    display,
+    cursor,
     testIdAttribute,
     ariaHidden: ariaHidden || !shown,
     parentCursor: inherited.cursor,
     holdsControls,
     lastName: last?.node.name,
   });
-  const { width, height } = element.getBoundingClientRect();
-  const flat = style.display !== 'contents' && (width === 0 || height === 0);
+  const box = element.getBoundingClientRect();
+  const { width, height } = box;
+  const flat = display !== 'contents' && (width === 0 || height === 0);
   const isForScreenReaders = width === 1 && height === 1 && style.overflow !== 'visible';
-  if (flat || !shown) own.boxless = true;
-  if (standIn) own.standIn = idFor(standIn);
-  else if (flat && children.length > 0 && clipsAway(element, style, width)) own.unseen = 'collapsed';
-  else if (!own.act && (style.opacity === '0' || isForScreenReaders || isParked(element, style))) own.unseen = 'faded';
-  if (hidesText && (element.textContent ?? '').length <= 2000) own.fullText = squeeze(element.textContent ?? '');
-  if (/^i?frame$/.test(own.tag) || children.some((child) => typeof child !== 'string' && child.framed))
-    own.framed = true;
+  if (flat || !shown) node.boxless = true;
+  if (standIn) node.standIn = idFor(standIn);
+  else if (flat && children.length > 0 && clipsAway(element, style, width)) node.unseen = 'collapsed';
+  else if (!node.act && (style.opacity === '0' || isForScreenReaders || isParked(box, style))) node.unseen = 'faded';
+  if (hidesText && (element.textContent ?? '').length <= 2000) node.fullText = squeeze(element.textContent ?? '');
+  if (tag === 'iframe' || tag === 'frame' || children.some((child) => typeof child !== 'string' && child.framed))
+    node.framed = true;
 
-  const traits = JSON.stringify(own);
-  const same =
-    last?.traits === traits &&
-    last.node.children.length === children.length &&
-    last.node.children.every((child, index) => child === children[index]);
-  if (same) return last;
-  const entry = { node: { ...own, children }, traits, holdsControls: holdsControls || !!own.act };
+  if (last && isSame(last.node, node)) return last;
+  const entry = { node, holdsControls: holdsControls || !!node.act };
   entries.set(element, entry);
   return entry;
+}
+
+function isSame(last: PageNode, node: PageNode): boolean {
+  const traits = (each: PageNode) => JSON.stringify({ ...each, children: undefined });
+  return (
+    last.children.length === node.children.length &&
+    last.children.every((child, index) => child === node.children[index]) &&
+    traits(last) === traits(node)
+  );
 }
 
 function visitChildren(element: Element, inherited: Inherited, showsText: boolean) {
@@ -166,9 +184,12 @@ function renderedChildren(element: Element): ArrayLike<Node> & Iterable<Node> {
     return element.querySelectorAll(':scope > use');
   if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(':scope > summary');
   if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) return element.assignedNodes();
-  if (!element.shadowRoot) return element.childNodes;
-  watch(element.shadowRoot);
-  return element.shadowRoot.childNodes;
+  const { shadowRoot } = element;
+  if (shadowRoot) watch(shadowRoot);
+  // Walking the siblings is several times faster than iterating `childNodes`.
+  const nodes: Node[] = [];
+  for (let node = firstChildOf.call(shadowRoot ?? element); node; node = nextSiblingOf.call(node)) nodes.push(node);
+  return nodes;
 }
 
 /** The label that people click because the input itself is hidden, tiny or moved out of sight. */
@@ -197,9 +218,8 @@ function clipsAway(element: Element, style: CSSStyleDeclaration, width: number):
 }
 
 /** Put far off the page, for screen readers or to be measured. */
-function isParked(element: Element, style: CSSStyleDeclaration): boolean {
-  if (style.position !== 'absolute' && style.position !== 'fixed') return false;
-  const { right, bottom } = element.getBoundingClientRect();
+function isParked({ right, bottom }: DOMRect, style: CSSStyleDeclaration): boolean {
+  if ((right >= 0 && bottom >= 0) || (style.position !== 'absolute' && style.position !== 'fixed')) return false;
   return (right < 0 && Number.parseFloat(style.left) <= -999) || (bottom < 0 && Number.parseFloat(style.top) <= -999);
 }
 

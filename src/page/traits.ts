@@ -6,10 +6,10 @@ import { idFor } from './ids.ts';
 import { matches } from './matches.ts';
 import { isTicking } from './mutations.ts';
 
-export type Traits = Omit<PageNode, 'children'>;
-
 export interface Surroundings {
   style: CSSStyleDeclaration;
+  display: string;
+  cursor: string;
   testIdAttribute: string;
   ariaHidden: boolean;
   parentCursor: string;
@@ -20,6 +20,7 @@ export interface Surroundings {
 
 const KEPT_ATTRIBUTES =
   /^(id|class|name|type|(xlink:)?href|src|title|alt|placeholder|autocomplete|formaction|contenteditable|aria-(label|controls|owns|live)|data-.+)$/;
+const NO_ROLES = new Set(['generic', 'presentation', 'none']);
 const NAMED_BY_CONTENT = new Set([...CONTROL_ROLES, 'heading', 'img', 'tooltip']);
 const NAMED_TAGS = new Set(['fieldset', 'table', 'figure', 'output', 'progress', 'meter']);
 const BUTTON_INPUTS = new Set(['button', 'submit', 'reset', 'image', 'checkbox', 'radio', 'file']);
@@ -51,43 +52,43 @@ export function isLabelDrawn(element: Element): element is HTMLInputElement {
   return element instanceof HTMLInputElement && ['checkbox', 'radio', 'file'].includes(element.type);
 }
 
-export function traitsOf(element: Element, around: Surroundings): Traits {
-  const node: Traits = { id: idFor(element), tag: element.localName };
-  const role = aria.getAriaRole(element);
-  if (role && !['generic', 'presentation', 'none'].includes(role)) node.role = role;
+export function addTraits(element: Element, node: PageNode, around: Surroundings): void {
+  const attributes = element.getAttributeNames();
+  const role =
+    (node.tag !== 'div' && node.tag !== 'span') || attributes.includes('role') ? aria.getAriaRole(element) : '';
+  if (role && !NO_ROLES.has(role)) node.role = role;
   if (around.ariaHidden) node.ariaHidden = true;
-  if (around.style.display.startsWith('inline') || around.style.display === 'contents') node.inline = true;
-  if (element.hasAttribute('inert')) node.inert = true;
+  if (around.display.startsWith('inline') || around.display === 'contents') node.inline = true;
+  if (attributes.includes('inert')) node.inert = true;
   if (isTicking(element)) node.ticking = true;
   if (element instanceof HTMLLabelElement && element.control) node.labelOf = idFor(element.control);
   if (element.ariaModal === 'true' || (node.tag === 'dialog' && element.matches(':modal'))) node.modal = true;
 
-  for (const name of element.getAttributeNames()) {
+  for (const name of attributes) {
     if (!KEPT_ATTRIBUTES.test(name) && name !== around.testIdAttribute) continue;
     const value = element.getAttribute(name) ?? '';
     if (value.length <= 300) node.attributes = { ...node.attributes, [name]: value };
   }
   const act = affordance(element, node, around);
   if (act) node.act = act;
-  addName(element, node, around);
-  if (!node.act || node.act === 'scroll') return node;
+  addName(element, node, around, attributes.includes('aria-label') || attributes.includes('aria-labelledby'));
+  if (!node.act || node.act === 'scroll') return;
   addState(element, node);
   addEffect(element, node);
-  return node;
 }
 
 function affordance(
   element: Element,
-  node: Traits,
-  { style, parentCursor, holdsControls }: Surroundings,
-): Traits['act'] {
+  node: PageNode,
+  { style, cursor, parentCursor, holdsControls }: Surroundings,
+): PageNode['act'] {
   if (element instanceof HTMLInputElement) return BUTTON_INPUTS.has(element.type) ? 'click' : 'edit';
   const editable =
     element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
   if (editable || node.tag === 'textarea') return 'edit';
   if (CONTROL_ROLES.has(node.role ?? '') || node.tag === 'summary') return 'click';
   if (node.tag === 'body' || node.tag === 'html' || node.labelOf !== undefined) return undefined;
-  if (/^(pointer|grab|move)$/.test(style.cursor) && style.cursor !== parentCursor) return 'click';
+  if (cursor !== parentCursor && /^(pointer|grab|move)$/.test(cursor)) return 'click';
   if (/auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 8) return 'scroll';
   // A listener on something large is there for the things inside it.
   if (holdsControls || parentCursor === 'pointer') return undefined;
@@ -101,8 +102,7 @@ function affordance(
   return element.childElementCount <= 5 && length <= 200 && !isPanel ? 'click' : undefined;
 }
 
-function addName(element: Element, node: Traits, around: Surroundings): void {
-  const labelled = element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby');
+function addName(element: Element, node: PageNode, around: Surroundings, labelled: boolean): void {
   if (
     node.role &&
     (labelled || NAMED_BY_CONTENT.has(node.role) || NAMED_TAGS.has(node.tag) || node.attributes?.title)
@@ -122,7 +122,7 @@ function addName(element: Element, node: Traits, around: Surroundings): void {
   if (icon) node.icon = icon;
 }
 
-function addEffect(element: Element, node: Traits): void {
+function addEffect(element: Element, node: PageNode): void {
   const handler = handlerWords(element);
   if (handler) node.handler = handler;
   if (node.act === 'edit' || !(element instanceof HTMLButtonElement || element instanceof HTMLInputElement)) return;
@@ -139,8 +139,16 @@ function labelTexts(element: Element): string[] {
   return [...(references ?? (element as HTMLInputElement).labels ?? [])].map((label) => label.textContent ?? '');
 }
 
-function addState(element: Element, node: Traits): void {
-  if (aria.getAriaDisabled(element)) node.disabled = true;
+/** Spares most controls a walk that works out the role of every ancestor. */
+function mayBeDisabled(element: Element): boolean {
+  return (
+    element.getRootNode() !== document ||
+    matches(element, ':is([disabled], [aria-disabled]), :is([disabled], [aria-disabled]) *')
+  );
+}
+
+function addState(element: Element, node: PageNode): void {
+  if (mayBeDisabled(element) && aria.getAriaDisabled(element)) node.disabled = true;
   if (element.ariaInvalid === 'true') node.invalid = true;
   if (TOGGLE_ROLES.has(node.role ?? '')) node.checked = aria.getAriaChecked(element);
   for (const name of ['aria-pressed', 'aria-expanded', 'aria-selected'] as const) {

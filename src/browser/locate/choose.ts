@@ -15,11 +15,13 @@ import {
   owningItem,
   scopesAround,
   scopesFor,
+  take,
 } from './scopes.ts';
 
 export { owningItem, take } from './scopes.ts';
 
 const LONGEST_PLAIN_NAME = 30;
+const CROWD = 500;
 
 export interface Choice {
   handles?: Handles;
@@ -85,6 +87,7 @@ function* candidatesFor(node: PageNode, setting: Framed, choice: Choice): Genera
   if (item) yield* within(itemScopes(item, node, setting), inItem);
   if (!choice.handles && hasItemRole(node)) yield* scopesFor(node, undefined, setting);
   if (!choice.handles) yield* byTitle(node, setting);
+  if (isInCrowd(node, setting)) yield* within(take(scopesAround(node, setting), 1), telling.slice(0, 1));
   yield* telling;
   yield* within(scopesAround(node, setting), telling.slice(0, 2));
   // An editor's library marks every editor alike, so the caption says more.
@@ -100,6 +103,11 @@ function* candidatesFor(node: PageNode, setting: Framed, choice: Choice): Genera
   yield* vague;
   yield* within(scopesAround(node, setting), [...spare, ...vague]);
   if (!choice.handles) yield* scopesFor(node, undefined, setting);
+}
+
+/** Playwright names every element of a role to find one, and naming a control searches the whole page for its labels. */
+function isInCrowd({ role }: PageNode, { tree }: Setting): boolean {
+  return !!role && tree.nodes.filter((other) => other.role === role).length > CROWD;
 }
 
 /** A card that is one link is named by all that it shows, its state and its figures too. Its title is what stays. */

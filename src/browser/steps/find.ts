@@ -8,7 +8,7 @@ import { findContainers, findMatches, type Search, type Wanted } from '../locate
 import type { Session } from '../session.ts';
 import { textBefore } from '../tree/captions.ts';
 import { nearestItem } from '../tree/items.ts';
-import { isDialog, kindOf, labelOf, shownText, textBlocks } from '../tree/node-text.ts';
+import { firstTextBlock, isDialog, kindOf, labelOf, shownText } from '../tree/node-text.ts';
 import { printNode } from '../view/print-lines.ts';
 import { styleOf } from '../view/snapshot.ts';
 
@@ -132,7 +132,7 @@ function nearest(pool: PageNode[], wanted: Wanted): PageNode[] {
     .filter(
       (node) =>
         !node.boxless &&
-        (node.act || node.role === role || node.role === 'heading' || (!role && textBlocks(node)[0] === node)),
+        (node.act || node.role === role || node.role === 'heading' || (!role && firstTextBlock(node) === node)),
     )
     .map((node) => {
       const label = labelOf(node).slice(0, 300).toLowerCase();
@@ -149,7 +149,7 @@ export function listed(session: Session, nodes: PageNode[]): string[] {
   const { tree } = session.driver;
   const style = { ...styleOf(session), textLength: 80, repeats: 3 };
   const lines = nodes.slice(0, MAX_LISTED).map((node) => {
-    const captionIn = (container?: PageNode) => container && textBlocks(container, (inner) => inner === node)[0];
+    const captionIn = (container?: PageNode) => container && firstTextBlock(container, (inner) => inner === node);
     const around = [nearestItem(tree, node), tree.closest(node, isDialog), ...tree.ancestorsOf(node).slice(0, 2)];
     const beside = around.map(captionIn).find((block) => block && shownText(block) !== labelOf(node));
     const caption = beside ?? (nodes.length > 1 ? textBefore(tree, node) : undefined);

@@ -1,5 +1,5 @@
 import { isField, type PageNode, TOGGLE_ROLES } from '../../flow/page-node.ts';
-import { labelOf, shownText, textBlocks } from './node-text.ts';
+import { firstTextBlock, labelOf, shownText, textBlocks } from './node-text.ts';
 import type { PageTree } from './page-tree.ts';
 
 const REACH = 7;
@@ -34,6 +34,6 @@ export function textBefore(tree: PageTree, node: PageNode, reach = 200): PageNod
     .slice(Math.max(0, index - reach), index)
     .findLast(
       (earlier) =>
-        !tree.contains(earlier, node) && textBlocks(earlier)[0] === earlier && shownText(earlier) !== labelOf(node),
+        !tree.contains(earlier, node) && firstTextBlock(earlier) === earlier && shownText(earlier) !== labelOf(node),
     );
 }

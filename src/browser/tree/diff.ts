@@ -1,7 +1,7 @@
 import { isField, type PageNode } from '../../flow/page-node.ts';
 import { iconOf } from '../locate/icons.ts';
 import { hasItemRole, isItem, shapeOf } from './items.ts';
-import { directText, isDialog, shownText, textBlocks } from './node-text.ts';
+import { directText, firstTextBlock, isDialog, shownText } from './node-text.ts';
 import { elementsOf, type PageTree, perNode } from './page-tree.ts';
 
 export type Change =
@@ -36,7 +36,7 @@ const contentOf: (node: PageNode) => string = perNode((node) => {
 });
 
 const keyOf = perNode((node) => {
-  const [first] = textBlocks(node, (inner) => inner !== node && inner.role === 'button');
+  const first = firstTextBlock(node, (inner) => inner !== node && inner.role === 'button');
   return first ? shownText(first) : '';
 });
 

@@ -42,18 +42,25 @@ export function kindOf(node: PageNode): string {
 
 /** The outermost nodes with text of their own: each is one sentence, cell or caption. Fields are left out. */
 export function textBlocks(node: PageNode, skip?: (node: PageNode) => boolean): PageNode[] {
-  const blocks: PageNode[] = [];
+  return [...eachTextBlock(node, skip)];
+}
+
+export function firstTextBlock(node: PageNode, skip?: (node: PageNode) => boolean): PageNode | undefined {
+  const [first] = eachTextBlock(node, skip);
+  return first;
+}
+
+function* eachTextBlock(node: PageNode, skip?: (node: PageNode) => boolean): Generator<PageNode> {
   const inline = new Set<PageNode>();
   for (const candidate of walk(
     node,
     (inner) => isField(inner) || !!inner.unseen || inline.has(inner) || !!skip?.(inner),
   )) {
     if (!directText(candidate)) continue;
-    blocks.push(candidate);
+    yield candidate;
     for (const child of candidate.children)
       if (typeof child !== 'string' && child.inline && !child.act) inline.add(child);
   }
-  return blocks;
 }
 
 export function isLiveRegion(node: PageNode): boolean {

@@ -104,11 +104,21 @@ export class PageTree {
   }
 }
 
-/** Nodes never change, so what is worked out from one can be kept with it. */
+// One weak map for all that is kept: each further one would slow every garbage collection on a large page.
+const kept = new WeakMap<PageNode, unknown[]>();
+const UNDEFINED = Symbol();
+let slots = 0;
+
+/** Nodes never change, so what is worked out from one can be kept with it. For functions of a module's top level. */
 export function perNode<T>(compute: (node: PageNode) => T): (node: PageNode) => T {
-  const known = new WeakMap<PageNode, T>();
+  const slot = slots++;
   return (node) => {
-    if (!known.has(node)) known.set(node, compute(node));
-    return known.get(node) as T;
+    let values = kept.get(node);
+    if (!values) {
+      values = [];
+      kept.set(node, values);
+    }
+    values[slot] ??= compute(node) ?? UNDEFINED;
+    return (values[slot] === UNDEFINED ? undefined : values[slot]) as T;
   };
 }

@@ -2,7 +2,7 @@ import type { PageNode } from '../../flow/page-node.ts';
 import { clip } from '../../flow/text.ts';
 import { diff } from '../tree/diff.ts';
 import { isListOrder, nearestItem } from '../tree/items.ts';
-import { isLiveRegion, shownText, textBlocks } from '../tree/node-text.ts';
+import { firstTextBlock, isLiveRegion, shownText, textBlocks } from '../tree/node-text.ts';
 import type { PageTree } from '../tree/page-tree.ts';
 import { outline } from './outline.ts';
 import { printLines } from './print-lines.ts';
@@ -54,7 +54,7 @@ export function viewChanges(
     const goneOutline = after.get(node.id)?.act === 'scroll' && whole[0]?.children.length ? whole[0].children : whole;
     const [first] = printLines(goneOutline, goneStyle);
     // A bare role does not say which article or dialog went.
-    const title = first && goneOutline[0]?.headed && /^\w+$/.test(first) && textBlocks(node)[0];
+    const title = first && goneOutline[0]?.headed && /^\w+$/.test(first) && firstTextBlock(node);
     return first ? [`- ${clip(title ? `${first}: ${viewer.mask(shownText(title))}` : first, 120)}`] : [];
   });
   if (gone.length > MAX_GONE) goneLines.push(`- and ${gone.length - MAX_GONE} more`);

@@ -3,7 +3,7 @@ import { handlesOf } from '../../browser/locate/handles.ts';
 import { keysOf } from '../../browser/locate/keys.ts';
 import type { Change } from '../../browser/tree/diff.ts';
 import { hasItemRole, isItem, nearestItem } from '../../browser/tree/items.ts';
-import { isDialog, shownText, textBlocks } from '../../browser/tree/node-text.ts';
+import { firstTextBlock, isDialog, shownText, textBlocks } from '../../browser/tree/node-text.ts';
 import { elementsOf, walk } from '../../browser/tree/page-tree.ts';
 import { isTyping } from '../../flow/action.ts';
 import { usesPosition } from '../../flow/locator.ts';
@@ -47,7 +47,7 @@ export function goneFacts(comparison: Comparison, changes: Change[]): Fact[] {
     const whole = dialog ?? (item && hasItemRole(item) ? item : undefined);
     function* checks() {
       const setting = comparison.seen.setting(before);
-      const subject = whole ?? typed ?? keysOf(item ?? removed, setting)[0]?.node ?? textBlocks(removed)[0] ?? removed;
+      const subject = whole ?? typed ?? keysOf(item ?? removed, setting)[0]?.node ?? firstTextBlock(removed) ?? removed;
       const handles =
         subject === whole || subject === item ? undefined : { ...handlesOf(subject, setting.run), vague: [] };
       for (const on of take(locatorsFor(subject, setting, { handles }), 6)) yield { is: 'hidden', on } as const;

@@ -4,7 +4,14 @@ import { isLeftover, keysOf, type Setting } from '../../browser/locate/keys.ts';
 import { MONEY } from '../../browser/locate/varying.ts';
 import type { Change } from '../../browser/tree/diff.ts';
 import { hasItemRole, nearestItem } from '../../browser/tree/items.ts';
-import { isDialog, isLiveRegion, matchedText, shownText, textBlocks } from '../../browser/tree/node-text.ts';
+import {
+  firstTextBlock,
+  isDialog,
+  isLiveRegion,
+  matchedText,
+  shownText,
+  textBlocks,
+} from '../../browser/tree/node-text.ts';
 import { isTyping } from '../../flow/action.ts';
 import type { Locator } from '../../flow/locator.ts';
 import type { PageNode } from '../../flow/page-node.ts';
@@ -32,7 +39,7 @@ function messageAround({ after, navigated, writes }: Evidence, node: PageNode): 
 function isDialogTitle({ before, after }: Evidence, node: PageNode): boolean {
   const dialog = after.closest(node, isDialog);
   return (
-    !!dialog && !dialog.name && !before.get(dialog.id) && textBlocks(dialog, ({ act }) => act === 'click')[0] === node
+    !!dialog && !dialog.name && !before.get(dialog.id) && firstTextBlock(dialog, ({ act }) => act === 'click') === node
   );
 }
 
