@@ -35,29 +35,28 @@ export class Connection {
     void line.ended.then((reason) => this.guest.$close(new Error(reason)));
   }
 
-  async ask<T>(question: Promise<T>, { milliseconds, signal, isPaused }: Patience): Promise<T> {
-    let giveUp: (error: Error) => void = () => {};
-    const givenUp = new Promise<never>((_, reject) => {
-      giveUp = reject;
+  /** Every hook of every call comes through here, so the clock also looks at the signal, and nothing listens to it. */
+  ask<T>(question: Promise<T>, { milliseconds, signal, isPaused }: Patience): Promise<T> {
+    return new Promise((resolve, reject) => {
+      let left = milliseconds;
+      const fail = (error: unknown) => {
+        this.#waits.delete(count);
+        reject(error);
+      };
+      const count = () => {
+        if (!isPaused?.()) left -= TICK;
+        if (signal?.aborted) fail(new HoverError('The call was cancelled.'));
+        else if (left < 0) fail(new Error(`It gave no answer in ${milliseconds / 1000} s.`));
+      };
+      this.#waits.add(count);
+      this.#clock ??= setInterval(() => this.#tick(), TICK);
+      question.then((answer) => {
+        if (signal?.aborted) return count();
+        this.#waits.delete(count);
+        this.#hasAnswered = true;
+        resolve(answer);
+      }, fail);
     });
-    const cancel = () => giveUp(new HoverError('The call was cancelled.'));
-    let left = milliseconds;
-    const count = () => {
-      if (!isPaused?.()) left -= TICK;
-      if (left < 0) giveUp(new Error(`It gave no answer in ${milliseconds / 1000} s.`));
-    };
-    this.#waits.add(count);
-    this.#clock ??= setInterval(() => this.#tick(), TICK);
-    signal?.addEventListener('abort', cancel);
-    if (signal?.aborted) cancel();
-    try {
-      const answer = await Promise.race([question, givenUp]);
-      this.#hasAnswered = true;
-      return answer;
-    } finally {
-      this.#waits.delete(count);
-      signal?.removeEventListener('abort', cancel);
-    }
   }
 
   async close(): Promise<void> {

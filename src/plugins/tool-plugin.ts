@@ -103,7 +103,7 @@ export class ToolPlugin {
     const errand = scope && new Errand(scope, original);
     let running: Running | undefined;
     try {
-      running = await this.#ensureRunning();
+      running = (!this.#isStopped && this.#running) || (await this.#ensureRunning());
       const { connection, services } = running;
       if (errand) services.errands.set(ticket, errand);
       const session = scope && withSession ? services.introduce(scope) : undefined;
