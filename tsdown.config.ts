@@ -5,6 +5,8 @@ const hookExtras = { 'hook-setup': 'src/cli/hook-setup.ts', 'hook-gates': 'src/h
 
 /** The libraries that are built into `dist`, and the file of each that has to go with it. */
 const bundledLicences = {
+  '@modelcontextprotocol/server': 'LICENSE',
+  '@opentelemetry/api': 'LICENSE',
   ivya: 'LICENCE',
   birpc: 'LICENSE',
   preact: 'LICENSE',

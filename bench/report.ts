@@ -33,7 +33,7 @@ export function markdownTable(outcomes: Outcome[]): string {
       const tried = outcomes.filter((outcome) => outcome.peer === peer && (!only || outcome.scenario === only));
       const figures = tried.flatMap(({ run }) => (run ? [figure(run)] : []));
       const failed = tried.length - figures.length;
-      return failed > 0 ? `failed ${failed} of ${tried.length}` : summarise(figures);
+      return failed > 0 && (only || figures.length === 0) ? `failed ${failed} of ${tried.length}` : summarise(figures);
     });
     return [label, ...cells];
   }

@@ -19,8 +19,9 @@ function commandOf(step: Step): string {
     const container = `//${CONTAINER_TAGS[within.role]}[.//*[.='${within.text}']]`;
     return `click ${quote(`xpath=${container}//*[self::button or self::a][normalize-space()='${name}']`)}`;
   }
-  const action = step.do === 'fill' ? `fill ${quote(step.value)}` : 'click';
-  return `find role ${role} ${action} --name ${quote(name)} --exact`;
+  // Chrome names a field by its label as styled, perhaps in capitals.
+  if (step.do === 'fill') return `find role ${role} fill ${quote(step.value)} --name ${quote(name)}`;
+  return `find role ${role} click --name ${quote(name)} --exact`;
 }
 
 /** Its commands do not wait for their control, so the agent has to say what to wait for. */

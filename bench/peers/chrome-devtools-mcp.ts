@@ -8,10 +8,10 @@ const folder = join(import.meta.dirname, '../node_modules/chrome-devtools-mcp');
 /** The control's uid in a snapshot: the first one after its row's text, since rows themselves are left out. */
 function uidIn(snapshot: string, { role, name, within }: Control): string | undefined {
   const start = within ? snapshot.indexOf(JSON.stringify(within.text)) : 0;
-  const line = snapshot
-    .slice(start < 0 ? snapshot.length : start)
-    .split('\n')
-    .find((each) => each.replace(/ "\s+|\s+"/g, ' "').includes(` ${role} ${JSON.stringify(name).slice(0, -1)}`));
+  // Chrome names a control by its text as styled, perhaps in capitals.
+  const wanted = ` ${role} ${JSON.stringify(name)}`.toLowerCase();
+  const lines = start < 0 ? [] : snapshot.slice(start).split('\n');
+  const line = lines.find((each) => each.toLowerCase().includes(wanted));
   return line && /uid=(\S+)/.exec(line)?.[1];
 }
 
