@@ -6,7 +6,8 @@ export default defineConfig({
     include: ['test/**/*.test.ts', 'packages/*/test/**/*.test.ts'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // One more than the smallest machine has cores, since tests also wait: on timers, deadlines and hung pages.
+    maxWorkers: 3,
     // The plugins that are installed on this machine stay out of the tests.
     env: { WEAVETAB_HOME: join(import.meta.dirname, '.cache/no-plugins') },
     expect: { poll: { timeout: 20_000 } },

@@ -2,7 +2,7 @@ import { cpSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
-import { findBrowser } from '../src/project/browser-path.ts';
+import { launchOptions } from './helpers/browser.ts';
 import { connect } from './helpers/mcp.ts';
 import { nursery } from './helpers/nursery.ts';
 import { commitAll, mustRun, run } from './helpers/processes.ts';
@@ -11,7 +11,7 @@ import { click, fill, json, sharedRecorder, startRecorder, times } from './helpe
 
 // A wrong assertion fails sooner than with Playwright's default.
 const config = (baseURL, more = {}) =>
-  `export default ${JSON.stringify({ expect: { timeout: 2500 }, use: { baseURL, launchOptions: { executablePath: findBrowser() } }, ...more })};`;
+  `export default ${JSON.stringify({ expect: { timeout: 2500 }, use: { baseURL, launchOptions }, ...more })};`;
 const app = sharedRecorder({ files: (url) => ({ 'playwright.config.mjs': config(url), 'samples/plan.txt': 'plan' }) });
 const bin = (path) => [process.execPath, join(repoRoot, 'node_modules', path)];
 const specsOf = (project) => (project.has('__vibe_tests__') ? readdirSync(project.path('__vibe_tests__')) : []);

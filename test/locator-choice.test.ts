@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { click, fill, sharedRecorder } from './helpers/recorder.ts';
+import { click, fill, sharedRecorder, times } from './helpers/recorder.ts';
 
 // The browser reaches our loopback site under another name, by using it as its proxy. Nothing there is replayed.
 const app = sharedRecorder({
@@ -44,6 +44,17 @@ test('the locator is the best that the element has, whatever it was named by', a
   for (const locator of Object.values(fields)) expect.soft(spec).toContain(locator);
   expect(spec).toMatch(/item ?= ?page\.getByRole\('listitem'\)\.filter\([^;]*'Lee'.*item\.getByRole\([^;]*'Admit'/s);
   expect(spec).not.toMatch(/#x\d|mui-|radix-|8c41|No nuts|\.nth\(|\.first\(/);
+});
+
+test('among hundreds of buttons, one is looked for in its container, and labels still name their controls', async () => {
+  const reply = await app.open(`<form aria-label="Shift"><label for="lead">Lead</label><input id="lead">
+    <button type="button" onclick="say($('#lead').labels instanceof NodeList ? 'Shift saved' : 'Broken')">Save</button></form>
+    <ul>${times(600, (bed) => `<li><label>Bed ${bed} <input type="checkbox"></label><button>Free</button>`)}</ul>`);
+  expect(reply).toMatch(/textbox "Lead".*checkbox "Bed 1"/s);
+  expect(await app.act(fill('textbox "Lead"', 'Night team'), click('button "Save"'))).toContain('Shift saved');
+  const spec = squeezed((await app.save('Save a shift')).spec);
+  expect(spec).toContain("page.getByRole('textbox', { name: 'Lead'");
+  expect(spec).toMatch(/getByRole\('form', \{ name: 'Shift'[^;]*;?.*getByRole\('button', \{ name: 'Save'/);
 });
 
 test.each([

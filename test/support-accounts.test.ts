@@ -5,10 +5,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { findBrowser } from '../src/project/browser-path.ts';
 import { signInAs } from '../src/spec/sign-in.ts';
 import { buildSupport } from '../src/spec/support-file.ts';
 import { runReset, withDataLock } from '../src/support/reset.ts';
+import { launchOptions } from './helpers/browser.ts';
 import { createProject, repoRoot } from './helpers/project.ts';
 import { runNode, serveHandler, sharedBrowser } from './helpers/support.ts';
 
@@ -57,7 +57,7 @@ async function startApp() {
 
 async function setUp({ accounts = { alice: '/' }, reset, type = 'module', testDir = '.' } = {}) {
   const app = await startApp();
-  const use = { baseURL: app.url, launchOptions: { executablePath: findBrowser() } };
+  const use = { baseURL: app.url, launchOptions };
   const config = { testDir, use, timeout: 60_000, expect: { timeout: 20_000 } };
   const files = createProject({
     'package.json': JSON.stringify({ type }),

@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findBrowser } from '../src/project/browser-path.ts';
 import { outcomeOf, testsByFile } from '../src/verdict/index.ts';
+import { launchOptions } from './helpers/browser.ts';
 import { createProject, repoRoot } from './helpers/project.ts';
 import { deadAddress, spec, specFiles, startApp } from './helpers/verify.ts';
 
@@ -39,7 +39,6 @@ test('a report from plain Playwright is enough for a verdict', async () => {
     down: ['blocked', 'could not be reached', `await page.goto('${dead.url}')`],
     secret: ['blocked', 'Missing secret PIN', `throw new Error('Missing secret PIN. Set it.')`],
   };
-  const launchOptions = { executablePath: findBrowser() };
   const config = {
     workers: 2,
     expect: { timeout: 700 },

@@ -6,7 +6,7 @@ import { CONTAINER_TAGS } from '../batches.ts';
 import { isRoot } from '../connection.ts';
 import type { Peer, Step } from '../types.ts';
 
-const folder = join(import.meta.dirname, '../node_modules/agent-browser');
+const folder = join(import.meta.dirname, 'node_modules/agent-browser');
 // A global install links the native program directly, which saves starting Node for each command.
 const program = join(folder, 'bin', `agent-browser-${process.platform}-${process.arch}`);
 

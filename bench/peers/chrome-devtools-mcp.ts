@@ -3,7 +3,7 @@ import { withForms } from '../batches.ts';
 import { connectMcp, isRoot } from '../connection.ts';
 import type { Control, Peer } from '../types.ts';
 
-const folder = join(import.meta.dirname, '../node_modules/chrome-devtools-mcp');
+const folder = join(import.meta.dirname, 'node_modules/chrome-devtools-mcp');
 
 /** The control's uid in a snapshot: the first one after its row's text, since rows themselves are left out. */
 function uidIn(snapshot: string, { role, name, within }: Control): string | undefined {

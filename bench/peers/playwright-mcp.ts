@@ -3,7 +3,7 @@ import { CONTAINER_TAGS, withForms } from '../batches.ts';
 import { connectMcp, isRoot } from '../connection.ts';
 import type { Control, Peer, Setting, Step } from '../types.ts';
 
-const folder = join(import.meta.dirname, '../node_modules/@playwright/mcp');
+const folder = join(import.meta.dirname, 'node_modules/@playwright/mcp');
 
 /** Its tools take a selector in place of a ref, which spares it a snapshot of the whole table. */
 export function selectorOf({ role, name, within }: Control) {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { chromium } from 'playwright-core';
 import { afterAll, onTestFinished } from 'vitest';
-import { findBrowser } from '../../src/project/browser-path.ts';
+import { launchOptions } from './browser.ts';
 
 /** Serves on loopback until the test ends. What the handler returns is sent as HTML. */
 export async function serveHandler(handler) {
@@ -21,7 +21,7 @@ export function sharedBrowser() {
   let browser = null;
   afterAll(async () => (await browser)?.close());
   return async (baseURL) => {
-    browser ??= chromium.launch({ executablePath: findBrowser() });
+    browser ??= chromium.launch(launchOptions);
     const page = await (await browser).newPage({ baseURL });
     onTestFinished(() => page.close());
     return page;
