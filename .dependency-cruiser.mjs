@@ -16,7 +16,7 @@ const mayUse = {
   tools: [...belowSpec, 'spec', 'heal', 'cloud'],
   plugins: ['tools', 'browser', 'project', 'sdk', 'flow', 'support'],
   service: [...belowSpec, 'spec', 'tools', 'plugins', 'sdk'],
-  widget: ['flow'],
+  widget: ['flow', 'page'],
   hooks: ['project', 'wiki', 'verdict', 'cloud'],
 };
 

@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { claudeCodeEnv, scriptedModel } from './helpers/claude-code.ts';
 import { PROBE_FILES } from './helpers/probe-plugin.ts';
 import { connectWidget, freePort, socketAddress, startVite, viteProject } from './helpers/service.ts';
+import { launchOwnBrowser } from './helpers/widget.ts';
 
 async function start(turns, files = {}, env = {}, plugins = undefined) {
   const model = await scriptedModel(turns);
@@ -21,56 +22,65 @@ async function start(turns, files = {}, env = {}, plugins = undefined) {
 
 const toolsIn = (request) => request.tools.map(({ name }) => name);
 
-test('a prompt drives the page and is saved as a spec, and a follow-up gets the mode that is on by then', async () => {
+test('a prompt typed in the widget drives the page, and a follow-up gets the mode that is on by then', async () => {
   const hook = { hooks: { UserPromptSubmit: [{ hooks: [{ type: 'command', command: 'echo PROJECT-HOOK' }] }] } };
-  const { model, project, url, widget, send } = await start(
-    [
-      { tool: 'mcp__hover__browser_navigate', input: { url: '/', fresh: true } },
-      { tool: 'mcp__hover__browser_act', input: { steps: [{ do: 'click', on: 'button "Add"' }] } },
-      { text: 'It counts.' },
-      { tool: 'mcp__playwright__browser_evaluate', input: { function: '() => navigator.userAgent' } },
-      { tool: 'mcp___sample_probe_flows__list_flows' },
-      { text: 'Probed.' },
-    ],
-    { ...PROBE_FILES, '.claude/settings.json': JSON.stringify(hook), 'notes.txt': 'FILE-CONTENT' },
-  );
-  expect(await widget.next('agent')).toEqual({ name: 'Claude Code', available: true });
-
-  const first = await send('Add one. See @notes.txt and use the key swordfish-9000');
-  expect(first.end).toMatchObject({ isError: false, turns: 3 });
-  expect(first.end.costUsd).toBeGreaterThan(0);
-  expect(first.events.map(({ kind, summary }) => summary ?? kind)).toEqual([
-    ...['prompt', 'session_start', 'Open /', 'tool_result', 'Click button "Add"', 'tool_result', 'text', 'session_end'],
+  const paused = [];
+  const [{ model, url, widget, event }, browser] = await Promise.all([
+    start(
+      [
+        { tool: 'mcp__hover__browser_navigate', input: { url: '/', fresh: true } },
+        { tool: 'mcp__hover__browser_act', input: { steps: [{ do: 'click', on: 'button "Add"' }] } },
+        () => new Promise((play) => paused.push(play)),
+        { tool: 'mcp__playwright__browser_evaluate', input: { function: '() => navigator.userAgent' } },
+        { tool: 'mcp___sample_probe_flows__list_flows' },
+        { text: 'Probed.' },
+      ],
+      { ...PROBE_FILES, '.claude/settings.json': JSON.stringify(hook), 'notes.txt': 'FILE-CONTENT' },
+    ),
+    launchOwnBrowser(),
   ]);
-  expect(first.events[5].text).toContain('Count 1');
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  page.setDefaultTimeout(90_000);
+  await page.goto(url);
+  await page.getByRole('button', { name: 'Open Hoverweave' }).click();
+  await page.getByLabel('Prompt').fill('Add one. See @notes.txt and use the key swordfish-9000');
+  await page.getByRole('button', { name: 'Send' }).click();
+
+  // The model has not ended its turn, so all this has been streamed.
+  const call = (text) => page.locator('.call.done', { hasText: text });
+  await call('Click button "Add"').getByText('Count 1').waitFor({ state: 'attached' });
+  await page.getByRole('tab', { name: 'Steps 2' }).waitFor();
+  expect(await page.getByRole('button', { name: 'Stop' }).isEnabled()).toBe(true);
+  expect(await page.locator('.mode-btn').isDisabled()).toBe(true);
+  await expect.poll(() => paused.length).toBe(1);
+  paused[0]({ text: 'It counts.' });
+  await page.getByText(/Done · 3 turns · \$0\.0/).waitFor();
   expect(
     toolsIn(model.requests[0]).filter((name) => !name.startsWith('mcp__hover__') || name.endsWith('set_mode')),
   ).toEqual([]);
   expect(JSON.stringify(model.requests[0].system)).toContain('PROBE-ALWAYS');
   expect(JSON.stringify(model.requests)).not.toMatch(/PROBE-ON|PROJECT-HOOK|FILE-CONTENT|swordfish/);
-  expect((await widget.next('steps', ({ steps }) => steps.length === 2)).steps[1].text).toContain('Add');
 
-  widget.send('save-spec', { name: 'Counts up' });
-  expect(await widget.next('spec-saved')).toMatchObject({ path: '__vibe_tests__/counts-up.spec.ts' });
-  expect(project.read('__vibe_tests__/counts-up.spec.ts')).toContain('Count 1');
-  widget.send('save-spec', { name: 'counts UP' });
-  expect(await widget.next('spec-exists')).toEqual({
-    slug: 'counts-up',
-    existingPath: '__vibe_tests__/counts-up.spec.ts',
-  });
-
-  await widget.setMode('probe');
-  const second = await send('Now probe it.', first.sessionId);
-  const [agent, flows] = second.events.filter(({ kind }) => kind === 'tool_result');
-  expect(agent).toMatchObject({ isError: false, text: '"Probe"' });
-  expect(JSON.parse(flows.text)).toMatchObject({ PROXY: 'set', leak: '{{env:API_KEY}}' });
+  await page.reload();
+  await page.locator('.mode-btn').click();
+  await page.getByRole('menuitemradio', { name: 'Probing' }).click();
+  // The browser is still being relaunched, and the prompt waits for that.
+  await page.getByPlaceholder('Ask a follow-up').fill('Now probe it.');
+  await page.keyboard.press('Enter');
+  await page.locator('.ending').nth(1).waitFor();
+  expect(await page.locator('.said').allTextContents()).toEqual(['It counts.', 'Probed.']);
+  expect(await call('Run a script').locator('pre').textContent()).toBe('"Probe"');
+  const flows = await call('List flows').locator('pre').textContent();
+  expect(JSON.parse(flows)).toMatchObject({ PROXY: 'set', leak: '{{env:API_KEY}}' });
   expect(JSON.stringify(model.requests[3].system)).toMatch(/PROBE-ON.*use mcp__hover__browser_evaluate/);
   expect(JSON.stringify(model.requests[3].messages)).toContain('It counts.');
-  // Both runs took three turns of the same size.
-  expect(second.end.costUsd).toBeCloseTo(first.end.costUsd, 8);
 
-  const later = await (await connectWidget(url)).next('conversation');
-  expect(later).toEqual({ events: [...first.events, ...second.events], running: false, sessionId: first.sessionId });
+  // Another widget has followed along. Both runs took three turns of the same size.
+  expect(await widget.next('agent')).toEqual({ name: 'Claude Code', available: true });
+  const [first, second] = [await event('session_end'), await event('session_end')];
+  expect(first.costUsd).toBeGreaterThan(0);
+  expect(second.costUsd).toBeCloseTo(first.costUsd, 8);
 }, 240_000);
 
 test('during a run the mode stays and a second prompt is refused, and after Stop the conversation goes on', async () => {

@@ -25,6 +25,7 @@ test("a person's flow becomes a proven spec, with the password as a secret", { t
     await person.waitForSteps(count);
   }
   await person.press('Stop recording');
+  await expect.poll(person.widgetText).toContain('Record more steps');
   await person.press('Delete step 7');
   await person.waitForSteps(6);
   expect(await person.widgetText()).not.toContain(accounts.alice.password);
@@ -34,7 +35,9 @@ test("a person's flow becomes a proven spec, with the password as a secret", { t
   await person.type('Buy a mug');
   await person.key('Enter');
   await expect.poll(person.widgetText, { timeout: 180_000 }).toMatch(/✓ saved|Not saved/);
-  expect(await person.widgetText()).toContain('It passed under Playwright');
+  // Writing the spec makes some dev servers reload the page.
+  await person.page().reload();
+  await expect.poll(person.widgetText).toContain('It passed under Playwright');
   const spec = person.project.read('__vibe_tests__/buy-a-mug.spec.ts');
   expect(spec).toMatch(/getByRole\('textbox', \{ name: 'Email'.*\.fill\('alice@example.com'\)/);
   expect(spec).toContain('HOVER_PASSWORD');
@@ -62,7 +65,10 @@ const FORM = `<!doctype html><h1>Order</h1>
   <iframe title=Help srcdoc="<button onclick='this.textContent = 42'>Ask</button>"></iframe>`;
 
 test("each kind of gesture gives the step and the locator that an agent's would", { timeout: 240_000 }, async () => {
-  const url = await servePages({ '/': FORM });
+  const elsewhere = await servePages({ '/': '<p>Secure</p><p id=total>Total 12</p>' });
+  const url = await servePages({
+    '/': `${FORM}<iframe title=Pay style="border-width: 30px" src="${elsewhere}"></iframe>`,
+  });
   const person = await sitAt(`${url}/`);
   person.project.write('photo.txt', 'a photo');
   await person.record();
@@ -73,18 +79,14 @@ test("each kind of gesture gives the step and the locator that an agent's would"
   await person.click('text=Gift wrap');
   await person.waitForSteps(3);
   await person.click('#note');
-  await person.page().locator('#note:focus').waitFor();
-  // The é comes as an input method's text, which is not held back with the keys while the click is being recorded.
-  await person.type('H');
-  await expect.poll(() => person.page().locator('#note').inputValue()).toBe('H');
-  await person.type('éllo!x');
+  await person.type('Héllo!x');
   await person.key('Backspace');
   await person.click('tr:nth-child(2) button');
   await person.waitForSteps(5);
   await person.click('#plain');
   await person.click('#more');
   await expect.poll(() => person.steps().slice(4)).toEqual(['Click "Remove" in "Bo"', 'Click "More"']);
-  await person.click((page) => page.frameLocator('iframe').locator('button'));
+  await person.click((page) => page.frameLocator('[title=Help]').locator('button'));
   await person.waitForSteps(7);
   await person.press('Check value');
   await person.click('#note');
@@ -95,8 +97,13 @@ test("each kind of gesture gives the step and the locator that an agent's would"
   await person.type('photo.txt\n');
   await person.waitForSteps(9);
   expect(await person.page().locator('#more').getAttribute('data-clicks')).toBe('1');
+  await person.press('Check text');
+  await person.click((page) => page.frameLocator('[title=Help]').locator('button'));
+  await person.press('Check text');
+  await person.click((page) => page.frameLocator('[title=Pay]').locator('#total'));
+  await person.waitForSteps(11);
   await person.page().reload();
-  await person.waitForSteps(10);
+  await person.waitForSteps(12);
   await person.press('Stop recording');
   await expect.poll(() => person.service.isRecording).toBe(false);
 
@@ -106,7 +113,7 @@ test("each kind of gesture gives the step and the locator that an agent's would"
   // Once it has stopped, the page has its clicks to itself again.
   await person.click('#more');
   expect(await person.page().locator('#more').getAttribute('data-clicks')).toBe('1');
-  expect(recorded()).toHaveLength(10);
+  expect(recorded()).toHaveLength(12);
 
   await person.service.call('browser_navigate', { url, fresh: true });
   const steps = [
@@ -118,6 +125,8 @@ test("each kind of gesture gives the step and the locator that an agent's would"
     { do: 'click', on: 'button "Ask"' },
     { do: 'expect', on: 'css "#note"', is: 'value', value: 'Héllo!' },
     { do: 'upload', on: 'label "Photo"', value: 'photo.txt' },
+    { do: 'expect', on: 'button "42"', is: 'text', value: '42' },
+    { do: 'expect', on: 'css "#total"', is: 'text', value: 'Total 12' },
     { do: 'reload' },
   ];
   await person.service.call('browser_act', { steps });
@@ -134,7 +143,12 @@ const PAGES = {
 
 test('double clicks, drags, dialogs, unique values, links, Back and new tabs', { timeout: 240_000 }, async () => {
   const person = await sitAt(`${await servePages(PAGES)}/`);
+  await person.press('Open Hoverweave');
+  await person.press('Theme');
+  await person.press('Minimise');
   await person.record();
+  // The clean window has none of the first one's storage.
+  expect(await person.inWidget((root) => root.firstElementChild.dataset.theme)).toBe('light');
   const page = person.page();
   const devtools = await page.context().newCDPSession(page);
   await devtools.send('Page.enable');
@@ -170,6 +184,77 @@ test('double clicks, drags, dialogs, unique values, links, Back and new tabs', {
   await person.waitForSteps(10);
   const done = person.service.pipeline.session.actions.map(({ action }) => `${action.do} ${action.tab}`);
   expect(done.join()).toBe('goto 0,dblclick 0,drag 0,click 0,fill 0,press 0,click 0,click 0,click 1,back 1');
+});
+
+const HURRY = {
+  '/': `<!doctype html><h1>Join</h1><button id=slow onclick="fetch('/slow').then(() => { this.textContent = 'Ready' })">Start</button>
+    <form action=/done><input name=city aria-label=City value="Old town"><input name=who aria-label=Who>
+    <select name=size aria-label=Size><option>Small<option>Medium<option>Large</select>
+    <label><input type=checkbox name=news> News</label><input name=note aria-label=Note>
+    <button type=button id=twice ondblclick="this.textContent = 'Opened'">Open</button><button>Join</button></form>`,
+  '/done': `<!doctype html><h1>Done</h1><input aria-label=Search autofocus><a href=/last>Last</a>`,
+  '/last': `<!doctype html><h1>Last</h1><button onclick="fetch('/slow')">Wait</button>
+    <button id=undo onclick="history.back()">Undo</button>`,
+};
+
+test('all that a person does while a step is under way keeps its turn', { timeout: 240_000 }, async () => {
+  const slow = [];
+  const url = await servePages({ ...HURRY, '/slow': () => new Promise((answer) => slow.push(answer)) });
+  const person = await sitAt(`${url}/`);
+  await person.record();
+  const page = person.page();
+  const devtools = await page.context().newCDPSession(page);
+  const compose = (text) => devtools.send('Input.imeSetComposition', { text, selectionStart: 1, selectionEnd: 1 });
+  async function whileStepWaits(control, work) {
+    await person.click(control);
+    await expect.poll(() => slow.length).toBe(1);
+    await work();
+    slow.pop()('');
+  }
+
+  await whileStepWaits('#slow', async () => {
+    await person.click('[name=city]', { clickCount: 3 });
+    await compose('と');
+    await page.keyboard.insertText('東京');
+    await person.type(' é Ж!');
+    await person.click('[name=who]');
+    await person.type('A');
+    // This one is composed in the field before, which still has the focus.
+    await compose('や');
+    await page.keyboard.insertText('山田');
+    await person.key('Tab');
+    await person.type('L');
+    await person.click('text=News');
+    await person.click('#twice', { clickCount: 2 });
+    await person.click('[name=note]');
+    await compose('ね');
+  });
+  // The step ends in the middle of a word.
+  await person.waitForSteps(2);
+  await page.keyboard.insertText('猫');
+  await person.type('!\n');
+  await page.waitForURL(/done/);
+  await page.locator('input:focus').waitFor();
+  await person.type('mug');
+  await person.click('a');
+  await page.waitForURL(/last/);
+  await whileStepWaits('button:text("Wait")', () => page.goto(`${url}/last?again`));
+  await person.waitForSteps(14);
+  await person.click('#undo');
+  await person.waitForSteps(15);
+  await whileStepWaits('button:text("Wait")', () => page.goBack());
+  await expect.poll(() => person.steps().length).toBe(17);
+  await person.service.recorder.stop();
+
+  const sent = { city: '東京 é Ж!', who: 'A山田', size: 'Large', news: 'on', note: '猫!' };
+  expect(Object.fromEntries(new URL(page.url()).searchParams)).toEqual(sent);
+  expect(person.problems()).toEqual([]);
+  expect(person.steps().slice(1)).toEqual([
+    ...['Click "Start"', 'Fill in "City" with "東京 é Ж!"', 'Fill in "Who" with "A山田"', 'Press Tab in "Who"'],
+    ...['Select "Large" in "Size"', 'Check "News"', 'Double-click "Open"', 'Fill in "Note" with "猫!"'],
+    ...['Press Enter in "Note"', 'Fill in "Search" with "mug"', 'Click "Last"', 'Click "Wait"', 'Open /last?again'],
+    ...['Click "Undo"', 'Click "Wait"', 'Go back'],
+  ]);
 });
 
 test("the widget is out of the agent's sight and way", async () => {

@@ -8,6 +8,7 @@ const CSP = "default-src 'self'; require-trusted-types-for 'script'; trusted-typ
 const APP = {
   'index.html': `<!doctype html><html><head><meta http-equiv="Content-Security-Policy" content="${CSP}"></head>
     <body><script type="module" src="/main.jsx"></script></body></html>`,
+  'help.html': '<!doctype html><p style="margin: 40px"><a href="/">Ask us</a>',
   'main.jsx': `/** @jsxRuntime classic */ /** @jsx h */
 const h = (tag, props, ...children) => {
   const element = document.createElement(tag);
@@ -19,6 +20,7 @@ document.body.append(
   <main>
     <button id="pay">Pay now</button>
     <dialog><input /></dialog>
+    <iframe title="Help" src="/help.html" />
   </main>,
 );
 window.heard = [];
@@ -98,7 +100,7 @@ const plugins = (project) => [
           return { path: 'report.json', slug: 'report' };
         },
       },
-    ],
+    ].map((handler) => ({ ...handler, activeInModes: ['net', 'quiet'] })),
     hooks: { 'hover:mode:activate': (context) => void Object.assign(mode, context) },
   },
   { apiVersion: 1, name: '@example/quiet', mode: { id: 'quiet', label: 'Quiet' } },
@@ -134,6 +136,17 @@ test('the closed widget loads at most 30 kB gzipped', () => {
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(30_000);
 });
 
+test('the app is painted while the widget has not arrived', async () => {
+  const page = await browser.newPage();
+  onTestFinished(() => page.close());
+  const held = [];
+  await page.route('**/__hover/**', (route) => held.push(route));
+  await page.goto(plain.url, { waitUntil: 'domcontentloaded' });
+  await expect.poll(() => page.evaluate(`performance.getEntriesByName('first-contentful-paint').length`)).toBe(1);
+  expect(await page.locator('#pay').isVisible()).toBe(true);
+  expect(held).not.toEqual([]);
+});
+
 test('Fix copies a prompt with the source, the locator and recent errors, and the page hears none of it', async () => {
   const { page, button, logged } = await visit(plain);
   const loaded = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
@@ -155,6 +168,14 @@ test('Fix copies a prompt with the source, the locator and recent errors, and th
   expect(prompt).toContain("Locator: page.getByRole('button', { name: 'Pay now' })");
   expect(prompt).toContain('<button id="pay">Pay now</button>');
   expect(prompt).toContain('The price is NaN');
+
+  await button('Fix').click();
+  const inFrame = await page.frameLocator('iframe').getByRole('link').boundingBox();
+  await page.mouse.move(inFrame.x + 5, inFrame.y + 5);
+  await expect.poll(() => page.locator('.outline').boundingBox()).toEqual(inFrame);
+  await page.keyboard.press('Enter');
+  await page.getByText(`.contentFrame().getByRole('link', { name: 'Ask us' })`).first().waitFor();
+  expect(await page.locator('.selectable').textContent()).toContain('around it: main.jsx:12:5');
   expect(await page.evaluate('heard')).toEqual([]);
   expect(logged.filter((line) => /Content Security|Trusted/.test(line))).toEqual([]);
 });
@@ -266,6 +287,10 @@ test('a plugin that uses every field comes and goes without a trace', async () =
   await button('Flows').click();
   await choose('Quiet');
   expect(await button('Flows').count()).toBe(0);
+  // Its handler is on offer in this mode too, and has its own dialog.
+  await button('Save').click();
+  await page.getByRole('menuitem', { name: 'Net report All flows' }).click();
+  await page.getByPlaceholder('weekly').waitFor();
   await choose('Default');
   expect(await page.evaluate('[calls, window.ran, __HOVER_WIDGET__.getState()]')).toEqual([
     ['activate', 'deactivate'],

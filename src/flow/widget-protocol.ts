@@ -69,11 +69,25 @@ export interface StepInfo {
   kind: 'action' | 'check';
 }
 
+export interface SavedSpec {
+  name: string;
+  /** Relative to the project. */
+  path: string;
+  /** What the spec asserts. */
+  report: string;
+}
+
+export interface Look {
+  corner: `${'top' | 'bottom'}-${'left' | 'right'}`;
+  theme: 'system' | 'light' | 'dark';
+}
+
 export type CheckKind = 'visible' | 'text' | 'value';
 
 /** The payload of each message that the widget sends. */
 export interface ServiceRequests {
   'list-modes': undefined;
+  'keep-look': Look;
   /** Answered with `modes`, after an `error` if it was refused, as it is during a run. */
   'set-mode': { modeId: string | null };
   /** With the `sessionId` of an earlier `session_start` it is a follow-up; without, a new conversation. */
@@ -105,10 +119,11 @@ export interface WidgetNotices {
   conversation: { events: AgentEvent[]; running: boolean; sessionId?: string };
   event: AgentEvent;
   /** The service's one recording, after each change. `recording` is whether a person's clicks are being taken. */
-  steps: { steps: StepInfo[]; recording: boolean; typing?: string; wantsFile?: boolean };
+  steps: { steps: StepInfo[]; recording: boolean; typing?: string; wantsFile?: boolean; saved?: SavedSpec };
+  /** For a widget in a clean window, which has stored nothing: how the person last had it. */
+  look: Look;
   opened: { url: string };
-  /** `path` is relative to the project. `report` says what the spec asserts. */
-  'spec-saved': { name: string; path: string; report: string };
+  'spec-saved': SavedSpec;
   'spec-exists': { slug: string; existingPath: string };
   /** `request` is the type of the message that failed. For a plugin's save, `message` is `<type>: <reason>`. */
   error: { message: string; request?: string };

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { describeStep, isAction } from '../browser/recording.ts';
-import type { StepInfo, ToWidget } from '../flow/widget-protocol.ts';
+import { describeStep, isAction, type RecordedStep } from '../browser/recording.ts';
+import type { Look, SavedSpec, StepInfo, ToWidget } from '../flow/widget-protocol.ts';
 import { PluginHost } from '../plugins/host.ts';
 import { HoverError } from '../project/errors.ts';
 import type { PluginEntry } from '../sdk/config.ts';
@@ -42,6 +42,9 @@ export class Service {
   readonly mcpDoor = new McpDoor(this);
   readonly recorder = new RecorderSwitch(this);
   port = 0;
+  look?: Look;
+  /** The last spec that was saved here, and its steps. Writing it may reload the page, as under Tailwind. */
+  saved?: { spec: SavedSpec; steps: RecordedStep[] };
   readonly #server: Server;
   #closing?: Promise<void>;
 
@@ -120,7 +123,9 @@ export class Service {
     );
     const { typing, wantsFile } = this.recorder.current ?? {};
     const underWay = { ...(typing && { typing: mask(typing) }), ...(wantsFile && { wantsFile: true }) };
-    return { type: 'steps', payload: { steps, recording: this.isRecording, ...underWay } };
+    const isSaved = this.saved?.steps.length === steps.length && this.saved.steps.at(-1) === flow?.steps.at(-1);
+    const saved = isSaved && { saved: this.saved?.spec };
+    return { type: 'steps', payload: { steps, recording: this.isRecording, ...underWay, ...saved } };
   }
 
   announceSteps(): void {

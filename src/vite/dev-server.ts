@@ -12,7 +12,11 @@ import type { HoverOptions } from './plugin.ts';
 
 /** What we use of Vite's server. It is spelled out, so that our types need no version of Vite. */
 export interface DevServer {
-  config: { root: string; configFileDependencies: string[]; logger: { error(message: string): void } };
+  config: {
+    root: string;
+    configFileDependencies: string[];
+    logger: Record<'error' | 'warn', (message: string) => void>;
+  };
   middlewares: { use(handle: (request: IncomingMessage, response: ServerResponse, next: () => void) => void): unknown };
   httpServer: EventEmitter | null;
   watcher: { add(files: string[]): unknown };
@@ -48,6 +52,9 @@ export async function serveBeside(server: DevServer, options: HoverOptions, plug
   const checked = schema.safeParse(options);
   if (!checked.success)
     throw new HoverError(`hover() takes its options first, and then plugins. ${z.prettifyError(checked.error)}`);
+  if (options.codeContext)
+    config.logger.warn("[hover] codeContext has no effect: the widget's agent never reads files.");
+  if (options.optimize === 'on') config.logger.warn('[hover] optimize has no effect: no model rewrites a proven spec.');
   await running.get(config.root)?.();
   const service = await Service.start({ ...options, root: config.root, plugins });
   server.middlewares.use(service.pageDoor.middleware({ passesUpgrades: httpServer !== null }));

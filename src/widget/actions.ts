@@ -1,4 +1,6 @@
 import { type PageRecorder, RECORDER_KEY } from '../flow/gesture.ts';
+import type { Look } from '../flow/widget-protocol.ts';
+import type { Picked } from './page/frames.ts';
 import type { SaveEntrySpec } from './plugins/spec.ts';
 import { theShell } from './shell.ts';
 import { type Saving, state, toast, update } from './state.ts';
@@ -28,6 +30,12 @@ export function setOpen(isOpen: boolean): void {
   if (isOpen) focus('.composer textarea');
 }
 
+/** Also tells the service, which passes it on to the widget in the next clean window. */
+export function setLook({ corner = state.corner, theme = state.theme }: Partial<Look> = {}): void {
+  update({ corner, theme });
+  link.send({ type: 'keep-look', payload: { corner, theme } });
+}
+
 export function sendPrompt(): void {
   const text = state.draft.trim();
   if (!text || state.isRunning || !state.isUp) return;
@@ -37,7 +45,7 @@ export function sendPrompt(): void {
 
 export function startRecording(fresh: boolean): void {
   link.send({ type: 'record-start', payload: { url: location.href, fresh } });
-  update({ isStartingToRecord: true, view: 'steps', saved: undefined });
+  update({ isStartingToRecord: true, view: 'steps' });
 }
 
 export function stopRecording(): void {
@@ -50,12 +58,16 @@ export function startPicking(picking: NonNullable<typeof state.picking>): void {
   update({ picking, fixing: undefined });
 }
 
-export async function finishPicking(element: Element | undefined): Promise<void> {
+export async function finishPicking(picked: Picked | undefined): Promise<void> {
+  const { element, within } = picked ?? {};
   const { picking } = state;
   update({ picking: undefined, ...(element && picking === 'fix' && { fixing: { element } }) });
   if (!element || !picking) return focus(state.isOpen ? '.panel' : '.launcher');
-  const recorder: PageRecorder | undefined = Reflect.get(window, Symbol.for(RECORDER_KEY));
-  if (picking !== 'fix') return recorder?.check(element, picking);
+  const recorder: PageRecorder | undefined = Reflect.get(
+    element.ownerDocument.defaultView ?? window,
+    Symbol.for(RECORDER_KEY),
+  );
+  if (picking !== 'fix') return recorder?.check(element, picking, within);
   await link.load('locate').catch(() => {});
   if (state.fixing?.element === element) update({ fixing: { element, locator: shell.locatorOf?.(element) } });
 }

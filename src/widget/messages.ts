@@ -1,5 +1,5 @@
 import type { PluginMessage, WidgetNotices } from '../flow/widget-protocol.ts';
-import { focus, link, SPEC_ENTRY } from './actions.ts';
+import { focus, link, SPEC_ENTRY, setLook } from './actions.ts';
 import { applyMode, deliver, logFailure } from './plugins/host.ts';
 import { state, toast, update } from './state.ts';
 
@@ -16,7 +16,9 @@ function saved(type: string, reply: { name: string; path: string }): void {
 }
 
 const HANDLERS: { [Type in keyof WidgetNotices]: (payload: WidgetNotices[Type]) => void } = {
+  look: (look) => update(look),
   hello({ plugins }) {
+    if (!link.inHoverBrowser) setLook();
     for (const { name, module } of plugins) link.load(module).catch((error) => logFailure(name, 'load', error));
   },
   modes(modes) {
@@ -45,7 +47,7 @@ const HANDLERS: { [Type in keyof WidgetNotices]: (payload: WidgetNotices[Type]) 
   },
   opened: () => toast("Opened in Hoverweave's browser."),
   'spec-saved'(reply) {
-    update({ saved: reply, view: 'steps' });
+    update({ view: 'steps' });
     saved(SPEC_ENTRY.type, reply);
   },
   'spec-exists': ({ existingPath }) =>

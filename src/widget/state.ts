@@ -1,13 +1,9 @@
-import type { AgentEvent, AgentInfo, CheckKind, WidgetNotices } from '../flow/widget-protocol.ts';
+import type { AgentEvent, AgentInfo, CheckKind, Look, WidgetNotices } from '../flow/widget-protocol.ts';
 import type { SaveEntrySpec } from './plugins/spec.ts';
 
-export type Corner = `${'top' | 'bottom'}-${'left' | 'right'}`;
-
 /** What survives a reload. The conversation and the steps do too, since the service holds them. */
-interface Kept {
+interface Kept extends Look {
   isOpen: boolean;
-  corner: Corner;
-  theme: 'system' | 'light' | 'dark';
   view: 'chat' | 'steps';
   draft: string;
 }
@@ -39,7 +35,6 @@ interface State extends Kept {
   modes: WidgetNotices['modes'];
   flow: WidgetNotices['steps'];
   isStartingToRecord?: boolean;
-  saved?: WidgetNotices['spec-saved'];
   saving?: Saving;
   /** What the element that is being pointed at is wanted for. */
   picking?: 'fix' | CheckKind;

@@ -35,9 +35,10 @@ export async function startVite(files, { plugins = () => [], config = {}, atEnd 
 }
 
 export async function servePages(pages) {
-  const server = createServer((request, response) => {
-    response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' });
-    response.end(pages[new URL(request.url, 'http://app').pathname] ?? '');
+  const server = createServer(async (request, response) => {
+    const page = pages[new URL(request.url, 'http://app').pathname] ?? '';
+    const html = typeof page === 'function' ? await page(request) : page;
+    response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).end(html);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close().closeAllConnections());
@@ -87,7 +88,8 @@ export async function sitAt(url, project = createProject()) {
     async record() {
       await person.press('Open Hoverweave');
       await person.press('Record');
-      await expect.poll(() => inWidget(findButton, 'Stop recording'), { timeout: 60_000 }).toBeTruthy();
+      const started = async () => [person.problems(), !!(await inWidget(findButton, 'Stop recording'))];
+      await expect.poll(started, { timeout: 60_000 }).toEqual([[], true]);
     },
     waitForSteps: (count) =>
       expect

@@ -3,7 +3,9 @@ import { AGENT_KEY, type PageAgent } from '../../flow/page-node.ts';
 
 export const agent = (): PageAgent | undefined => Reflect.get(window, Symbol.for(AGENT_KEY));
 export const stopping = new AbortController();
-export const elements: Element[] = [];
+const elements: Element[] = [];
+/** A gesture may be taken up after its document has gone, and must not then name an element of the next. */
+const FIRST_NUMBER = Math.floor(Math.random() * 2 ** 40);
 
 export const gate: {
   pass?: Pass;
@@ -11,11 +13,24 @@ export const gate: {
   waiting: number;
   /** Sends a click that is waiting to see whether it becomes a double one. */
   flush?: () => void;
-} = { waiting: 0 };
+  /** The latest key or text is the driver's. */
+  isEcho: boolean;
+  /** A key is down that was let through, so the text that it gives is too. */
+  isKeysInput?: boolean;
+} = { waiting: 0, isEcho: false };
+
+/** Whether a key or a text is the one that the driver has announced. */
+export function takePass(key: string): boolean {
+  const isAnnounced = !!gate.pass && 'key' in gate.pass && gate.pass.key === key;
+  if (isAnnounced) gate.pass = undefined;
+  return isAnnounced;
+}
+
+export const elementOf = (number: number): Element | undefined => elements[number - FIRST_NUMBER];
 
 export function numberOf(element: Element): number {
   const known = elements.indexOf(element);
-  return known >= 0 ? known : elements.push(element) - 1;
+  return FIRST_NUMBER + (known >= 0 ? known : elements.push(element) - 1);
 }
 
 export function report(gesture: Gesture): void {
@@ -41,7 +56,9 @@ export function listen<Type extends keyof WindowEventMap>(
     const [target] = path;
     const isWidget = path.some((node) => node instanceof Element && node.localName === WIDGET_TAG);
     // Playwright's own selectOption and fill send untrusted events, as do the app's scripts.
-    if (event.isTrusted && target instanceof Element && !isWidget) listener(event, target);
+    // Chromium's own `compositionend` is untrusted too.
+    const isPersons = event.isTrusted || event.type === 'compositionend';
+    if (isPersons && target instanceof Element && !isWidget) listener(event, target);
   };
   for (const type of types) addEventListener(type, hear, { capture: true, signal: stopping.signal });
 }

@@ -1,13 +1,12 @@
-import { agent, gate, hold, isPicker, listen, numberOf, report, textFieldOf } from './channel.ts';
+import { gate, hold, isPicker, listen, report, takePass, textFieldOf } from './channel.ts';
 
 const NO_KEY = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|Dead|Process|Unidentified|F5|F11|F12)$/;
 const BROWSER_SHORTCUT =
   /^(ControlOrMeta\+(Shift\+)?[rltwnq=+0-]|ControlOrMeta\+(Shift|Alt)\+[ijc]|Alt\+(Arrow\w+|Shift\+H))$/i;
 const EDITING_SHORTCUT = /^(ControlOrMeta|Alt)\+(Shift\+)?([acvxzy]|Arrow\w+|Backspace|Delete|Home|End)$/i;
+const TAKEN_BY_INPUT_METHOD = 229;
 
 const heldKeys = new Set<string>();
-let isEcho = false;
-let edited: Element | undefined;
 
 /** As Playwright names them. A character already says whether Shift or Option made it. */
 function keysOf(event: KeyboardEvent): string {
@@ -20,51 +19,39 @@ function keysOf(event: KeyboardEvent): string {
     .join('+');
 }
 
+/** Whether a key would only change what a line of text holds, or where its caret is. */
+function isTyping(keys: string): boolean {
+  if (/^(ControlOrMeta|Alt)\+/.test(keys)) return EDITING_SHORTCUT.test(keys);
+  return !/(Enter|Tab|Escape)$|^Arrow(Up|Down)$/.test(keys);
+}
+
 /** Whether a key only changes what a field holds, which its `input` event will tell. */
 function isEditing(keys: string, target: Element): boolean {
   if (isPicker(target)) return !(target instanceof HTMLInputElement && keys === 'Enter');
   if (!textFieldOf(target)) return false;
   if (/^Arrow(Up|Down)$/.test(keys)) return !(target instanceof HTMLInputElement) || target.type === 'number';
-  if (/^(ControlOrMeta|Alt)\+/.test(keys)) return EDITING_SHORTCUT.test(keys);
-  return !/(Enter|Tab|Escape)$/.test(keys);
+  return isTyping(keys);
 }
 
 function keyDown(event: KeyboardEvent, target: Element): void {
-  if (event.isComposing || NO_KEY.test(event.key)) return;
+  gate.isKeysInput = false;
+  if (event.isComposing || event.keyCode === TAKEN_BY_INPUT_METHOD || NO_KEY.test(event.key)) return;
   const keys = keysOf(event);
-  isEcho = !!gate.pass && 'key' in gate.pass && gate.pass.key === keys;
-  if (isEcho) gate.pass = undefined;
-  if (isEcho || BROWSER_SHORTCUT.test(keys)) return;
+  gate.isKeysInput = gate.isEcho = takePass(keys);
+  if (gate.isEcho || BROWSER_SHORTCUT.test(keys)) return;
   gate.flush?.();
-  const editing = isEditing(keys, target);
-  if (editing && (gate.waiting === 0 || isPicker(target))) return;
+  // While a step waits, the focus may not yet be where the person takes it to be.
+  const isLate = gate.waiting > 0;
+  if (!isLate && isEditing(keys, target)) return;
   hold(event);
   heldKeys.add(event.code);
-  // While a click waits, the focus is not yet where the person takes it to be.
-  const isLate = gate.waiting > 0;
-  const mayBeTyping =
-    editing || (isLate && (/^(.|Space|Backspace|Delete)$/u.test(keys) || EDITING_SHORTCUT.test(keys)));
-  report({ kind: mayBeTyping ? 'key' : 'press', keys, element: isLate ? undefined : numberOf(target) });
-}
-
-function contentOf(field: HTMLElement): string {
-  if (field instanceof HTMLSelectElement) return field.selectedOptions[0]?.value ?? '';
-  // biome-ignore lint/performance/useDomNodeTextContent: an editor's line breaks are in its layout
-  return 'value' in field ? String(field.value) : field.innerText.replace(/\n$/, '');
+  report({ kind: isLate && isTyping(keys) ? 'key' : 'press', keys });
 }
 
 export function watchKeyboard(): void {
   listen(['keydown'], keyDown);
   listen(['keyup'], (event) => {
-    if (heldKeys.delete(event.code) && !isEcho) hold(event);
-  });
-  listen(['input'], (_, target) => {
-    const field = isPicker(target) && target instanceof HTMLElement ? target : textFieldOf(target);
-    if (!field) return;
-    if (gate.pass && 'fills' in gate.pass) return void Object.assign(gate, { pass: undefined });
-    // What the page starts in answer belongs to this step, and the service hears of it too late to say so.
-    if (gate.waiting === 0 && (field !== edited || isPicker(field))) agent()?.beginStep();
-    edited = field;
-    report({ kind: 'edit', element: numberOf(field), id: agent()?.idOf(field), value: contentOf(field), echo: isEcho });
+    gate.isKeysInput = false;
+    if (heldKeys.delete(event.code) && !gate.isEcho) hold(event);
   });
 }

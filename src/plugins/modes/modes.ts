@@ -107,6 +107,11 @@ export class Modes {
     }
   }
 
+  /** Resolves once the changes that are under way have ended, however they end. */
+  async settled(): Promise<void> {
+    await this.#queue;
+  }
+
   /** Runs a save handler. Undefined when no plugin has one of that type. */
   async save(type: string, payload: unknown): Promise<{ path: string; slug: string } | undefined> {
     const found = this.#active(({ saveHandlers }) => saveHandlers).find(({ part }) => part.type === type);

@@ -72,6 +72,7 @@ export class Conversation {
     try {
       const project = await pipeline.project().finally(() => this.#add({ kind: 'prompt', text: prompt.text }));
       await plugins.load(project);
+      await plugins.modes?.settled();
       const maskSecrets = maskerFor(project);
       mask = (text) => maskSecrets(pipeline.session.mask(text));
       const { tools } = await pipeline.catalog();

@@ -19,7 +19,6 @@ export const agent: Family = {
   handlers: {
     command: handler(command, ({ text, sessionId, url = '/' }, exchange) => {
       const { service, origin, page } = exchange;
-      if (service.plugins.modes?.isSwitching) throw new HoverError('The mode is changing. Send it again in a moment.');
       if (service.isRecording) throw new HoverError('Stop recording before you send a prompt.');
       const prompt = { text, sessionId: sessionId ?? undefined, url: pageUrl(url, exchange), isOpen: !!page };
       service.pipeline.appOrigin = origin;

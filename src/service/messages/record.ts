@@ -1,16 +1,17 @@
 import { z } from 'zod';
 import { HoverError } from '../../project/errors.ts';
 import { type Family, handler, pageUrl } from './family.ts';
-import { assertIdle } from './flow.ts';
+import { assertIdle, assertSeen } from './flow.ts';
 
 const start = { url: z.string().max(20_000), fresh: z.boolean().default(true) };
 
 /** A person's own flow. Their clicks do not come this way, but from the recorder's script in each frame. */
 export const record: Family = {
   handlers: {
-    'record-start': handler(start, ({ url, fresh }, exchange) => {
+    'record-start': handler(start, async ({ url, fresh }, exchange) => {
       assertIdle(exchange.service);
-      return exchange.service.recorder.start(pageUrl(url, exchange), fresh);
+      await exchange.service.recorder.start(pageUrl(url, exchange), fresh);
+      assertSeen(exchange);
     }),
     'record-stop': handler({}, (_, { service }) => service.recorder.stop()),
     'record-upload': handler({ path: z.string().max(4000).optional() }, ({ path }, { service }) =>

@@ -2,18 +2,27 @@ import type { ElementHandle, Frame, Locator } from 'playwright-core';
 import { z } from 'zod';
 import type { Driver } from '../../browser/driver.ts';
 import type { Action } from '../../flow/action.ts';
-import { type Gesture, type PageRecorder, type Pass, RECORDER_KEY } from '../../flow/gesture.ts';
+import { type Gesture, type PageRecorder, type Pass, RECORDER_KEY, type Spot } from '../../flow/gesture.ts';
 import type { PageNode } from '../../flow/page-node.ts';
 import { fill } from '../../flow/phrase.ts';
 import { HoverError } from '../../project/errors.ts';
 
 const element = z.number().int().min(0);
+const point = { x: z.number(), y: z.number() };
 
 /** Any script in the page can call the binding, so what comes through it is checked. */
 export const gestureSchema: z.ZodType<Gesture> = z.discriminatedUnion('kind', [
-  z.object({ kind: z.enum(['click', 'dblclick', 'rightclick', 'field']), element, x: z.number(), y: z.number() }),
+  z.object({ kind: z.enum(['click', 'dblclick', 'rightclick']), element, ...point }),
+  z.object({
+    kind: z.literal('field'),
+    element,
+    ...point,
+    clicks: z.int().min(1).max(3),
+    to: z.object(point).optional(),
+  }),
   z.object({ kind: z.literal('drag'), element, onto: element }),
-  z.object({ kind: z.enum(['press', 'key']), element: element.optional(), keys: z.string().min(1).max(60) }),
+  z.object({ kind: z.enum(['press', 'key']), keys: z.string().min(1).max(60) }),
+  z.object({ kind: z.literal('text'), text: z.string().min(1).max(1_000_000) }),
   z.object({
     kind: z.literal('edit'),
     element,
@@ -21,17 +30,25 @@ export const gestureSchema: z.ZodType<Gesture> = z.discriminatedUnion('kind', [
     value: z.string().max(1_000_000),
     echo: z.boolean(),
   }),
-  z.object({ kind: z.literal('check'), element, is: z.enum(['visible', 'text', 'value']) }),
+  z.object({
+    kind: z.literal('check'),
+    element,
+    is: z.enum(['visible', 'text', 'value']),
+    within: z.object(point).optional(),
+  }),
+  z.object({ kind: z.enum(['arrive', 'traverse']) }),
 ]);
 
 const RECORDER = `window[Symbol.for("${RECORDER_KEY}")]`;
 
-export function askRecorder<Name extends 'idsOf' | 'letThrough' | 'stop'>(
+export function askRecorder<Name extends 'idsOf' | 'focusedId' | 'spotAt' | 'letThrough' | 'stop'>(
   frame: Frame,
   name: Name,
   ...args: Parameters<PageRecorder[Name]>
-): Promise<ReturnType<PageRecorder[Name]> | undefined> {
-  const asking = frame.evaluate<ReturnType<PageRecorder[Name]>>(`${RECORDER}?.${name}(...${JSON.stringify(args)})`);
+): Promise<Awaited<ReturnType<PageRecorder[Name]>> | undefined> {
+  const asking = frame.evaluate<Awaited<ReturnType<PageRecorder[Name]>>>(
+    `${RECORDER}?.${name}(...${JSON.stringify(args)})`,
+  );
   return asking.catch(() => undefined);
 }
 
@@ -63,11 +80,33 @@ export async function announce(driver: Driver, action: Action): Promise<void> {
     await letPressesThrough(driver.locate(action.on, action.tab), action.do === 'dblclick' ? 2 : 1);
 }
 
-/** Gives the page a held click on the very spot where it was made, with no locator. */
-export async function clickSpot(frame: Frame, { element, x, y }: { element: number; x: number; y: number }) {
-  const handle = await frame.evaluateHandle(`${RECORDER}?.elementOf(${element})`);
+async function withElement<T>(frame: Frame, number: number, work: (element: ElementHandle) => Promise<T>) {
+  const handle = await frame.evaluateHandle(`${RECORDER}?.elementOf(${number})`);
   const target = handle.asElement() as ElementHandle | null;
-  if (!target) return;
-  await letPressesThrough(target, 1);
-  await target.click({ position: { x, y }, force: true }).finally(() => handle.dispose().catch(() => {}));
+  try {
+    return target ? await work(target) : undefined;
+  } finally {
+    void handle.dispose().catch(() => {});
+  }
+}
+
+type Press = Spot & Partial<Pick<Gesture & { kind: 'field' }, 'clicks' | 'to'>>;
+
+/** Gives the page a held click on the very spot where it was made, with no locator. */
+export function clickSpot(frame: Frame, { element, x, y, clicks = 1, to }: Press): Promise<unknown> {
+  const { mouse } = frame.page();
+  return withElement(frame, element, async (target) => {
+    await letPressesThrough(target, to ? 1 : clicks);
+    if (!to) return target.click({ position: { x, y }, force: true, clickCount: clicks });
+    await target.hover({ position: { x, y }, force: true });
+    await mouse.down();
+    await target.hover({ position: to, force: true }).finally(() => mouse.up());
+  });
+}
+
+/** The node at a point within an element, where that is a frame which the widget could not see into. */
+export async function nodeWithin(driver: Driver, frame: Frame, spot: Spot): Promise<PageNode> {
+  const inner = await driver.tabs.attend(withElement(frame, spot.element, (target) => target.contentFrame()));
+  const next = inner && (await driver.tabs.attend(askRecorder(inner, 'spotAt', spot.x, spot.y)));
+  return inner && next ? nodeWithin(driver, inner, next) : nodeOf(driver, frame, spot.element);
 }

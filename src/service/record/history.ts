@@ -2,8 +2,8 @@ import type { Page } from 'playwright-core';
 
 /** Something that a person did with the browser's own controls, which no script in the page hears. */
 export type BrowserMove =
-  /** `verbFrom` can be asked once the page has loaded, with the address that was left. */
-  | { kind: 'load'; url: string; verbFrom(left: string): Promise<'goto' | 'back' | 'reload'> }
+  /** `traversedAt` is set for a move through the history. `verb` can be asked once the page has loaded. */
+  | { kind: 'load'; url: string; traversedAt?: number; verb(): Promise<'goto' | 'back' | 'reload'> }
   | { kind: 'dialog'; answer: string };
 
 /** Reports the address bar, Back, Forward, Reload and answers to dialogs. Gives the way to stop. */
@@ -20,13 +20,15 @@ export async function watchBrowser(page: Page, report: (move: BrowserMove) => vo
     const wasPagesOwn = isPagesOwn;
     isPagesOwn = false;
     if (wasPagesOwn || !/^https?:/.test(url)) return;
-    async function verbFrom(left: string) {
+    const left = page.url();
+    const isTraversal = navigationType.startsWith('history');
+    async function verb() {
       if (navigationType.startsWith('reload')) return 'reload';
-      if (!navigationType.startsWith('history')) return 'goto';
+      if (!isTraversal) return 'goto';
       const { entries, currentIndex } = await devtools.send('Page.getNavigationHistory');
       return entries[currentIndex + 1]?.url === left ? 'back' : 'goto';
     }
-    report({ kind: 'load', url, verbFrom });
+    report({ kind: 'load', url, verb, ...(isTraversal && { traversedAt: performance.now() }) });
   });
   devtools.on('Page.javascriptDialogOpening', ({ type }) => {
     isPrompt = type === 'prompt';

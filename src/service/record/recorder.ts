@@ -30,6 +30,7 @@ interface Job {
 
 const MAX_WAITING = 500;
 const LOOK_EVERY = 500;
+const SAME_TRAVERSAL = 3000;
 
 /** Turns what a person does in a session's browser context into the steps of its recording. */
 export class Recorder {
@@ -41,8 +42,8 @@ export class Recorder {
   readonly #jobs: Job[] = [];
   readonly #undo: (() => unknown)[] = [];
   #isBusy = false;
-  /** A step is under way, so that a navigation is its doing. */
-  #isActing = false;
+  /** When the page itself went through its history, which is no step. */
+  readonly #ownTraversals: number[] = [];
   #edit?: Edit;
   /** The page as it last was with nothing going on. Typing is heard of too late to read the page before it. */
   #rested: PageTree;
@@ -110,6 +111,7 @@ export class Recorder {
   #onGesture(frame: Frame, sent: unknown): Promise<void> | undefined {
     const { data: gesture } = gestureSchema.safeParse(sent);
     if (!gesture || this.#jobs.length >= MAX_WAITING) return undefined;
+    if (gesture.kind === 'traverse') this.#ownTraversals.push(performance.now());
     return this.#enqueue(() => this.#take(frame, gesture), gesture.kind === 'edit' && gesture.echo);
   }
 
@@ -120,21 +122,31 @@ export class Recorder {
       void this.#enqueue(
         async () => tabs.withDialog && this.#acting(() => perform(session, { do: 'dialog', value: move.answer })),
       );
-    else if (!this.#isActing)
-      void this.#enqueue(async () => {
-        await this.#endEdit();
-        const tab = tabs.all.find((candidate) => candidate.page === page);
-        if (!tab) return;
-        tabs.current = tab;
-        const finish = this.#driver.witness(this.#rested);
-        tabs.waits.hold(move, 100);
-        const outcome = await finish();
-        const verb = await move.verbFrom(outcome.before.url);
-        const value = verb === 'goto' ? readAddress(this.#driver, move.url) : undefined;
-        this.#rested = outcome.after;
-        session.assertRoom();
-        session.record({ action: { do: verb, tab: tab.index, value }, outcome, targets: {} });
-      });
+    else void this.#enqueue(() => this.#takeLoad(page, move));
+  }
+
+  async #takeLoad(page: Page, move: BrowserMove & { kind: 'load' }): Promise<void> {
+    const session = this.#session;
+    const { tabs } = this.#driver;
+    await this.#endEdit();
+    const tab = tabs.all.find((candidate) => candidate.page === page);
+    if (!tab || this.#isPagesOwn(move)) return;
+    tabs.current = tab;
+    const finish = this.#driver.witness(this.#rested);
+    tabs.waits.hold(move, 100);
+    const outcome = await finish();
+    const verb = await move.verb();
+    const value = verb === 'goto' ? readAddress(this.#driver, move.url) : undefined;
+    this.#rested = outcome.after;
+    // The page's word may come a moment after the browser's.
+    if (this.#isPagesOwn(move)) return;
+    session.assertRoom();
+    session.record({ action: { do: verb, tab: tab.index, value }, outcome, targets: {} });
+  }
+
+  #isPagesOwn({ traversedAt = Number.NaN }: BrowserMove & { kind: 'load' }): boolean {
+    const index = this.#ownTraversals.findIndex((at) => Math.abs(at - traversedAt) < SAME_TRAVERSAL);
+    return this.#ownTraversals.splice(0, index + 1).length > 0;
   }
 
   async #take(frame: Frame, gesture: Gesture): Promise<void> {
@@ -144,11 +156,16 @@ export class Recorder {
       case 'edit':
         return this.#takeEdit(frame, gesture);
       case 'key':
-        return this.#takeKey(frame, gesture.keys);
+      case 'text':
+        return this.#takeTyping(frame, gesture);
+      case 'arrive':
+      case 'traverse':
+        return;
       case 'field':
         return this.#step(frame, async () => {
           const node = await nodeOf(driver, frame, gesture.element);
-          const edit = new Edit(session, node, driver.tree);
+          // The field may have been lent the focus since, and styles follow that.
+          const edit = new Edit(session, node, this.#rested.get(node.id) ? this.#rested : driver.tree);
           await edit.located();
           await driver.tabs.attend(askAgent(frame, 'beginStep'));
           await driver.tabs.attend(clickSpot(frame, gesture));
@@ -190,17 +207,22 @@ export class Recorder {
   }
 
   /** Typing that had to wait. Where the focus is not in a field after all, it is a key press. */
-  async #takeKey(frame: Frame, keys: string): Promise<void> {
+  async #takeTyping(frame: Frame, typed: Gesture & { kind: 'key' | 'press' | 'text' }): Promise<void> {
     const driver = this.#driver;
+    const keys = typed.kind === 'text' ? typed.text : typed.keys;
     if (!this.#edit) {
       await this.#turnTo(frame);
       const node = await focusedIn(this.#session, frame);
-      if (node?.act !== 'edit') return this.#step(frame, () => press(this.#session, frame, keys));
+      if (node?.act !== 'edit' && !node?.options) {
+        if (typed.kind === 'text') throw new HoverError('No field had the focus for what was typed. Type it again.');
+        return this.#step(frame, () => press(this.#session, frame, keys));
+      }
       this.#edit = new Edit(this.#session, node, driver.tree);
     }
     const { keyboard } = frame.page();
     await askRecorder(frame, 'letThrough', { key: keys });
-    await driver.tabs.attend([...keys].length === 1 ? keyboard.type(keys) : keyboard.press(keys));
+    const send = typed.kind === 'text' ? 'insertText' : [...keys].length === 1 ? 'type' : 'press';
+    await driver.tabs.attend(keyboard[send](keys));
     // By the time this is answered, the key's effect has been reported.
     await askRecorder(frame, 'letThrough');
   }
@@ -215,11 +237,9 @@ export class Recorder {
   }
 
   async #acting(work: () => Promise<void>): Promise<void> {
-    this.#isActing = true;
     try {
       await work();
     } finally {
-      this.#isActing = false;
       this.#rested = this.#driver.tree;
     }
   }

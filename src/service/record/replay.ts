@@ -6,10 +6,10 @@ import { diff } from '../../browser/tree/diff.ts';
 import { shownText } from '../../browser/tree/node-text.ts';
 import type { PageTree } from '../../browser/tree/page-tree.ts';
 import type { Gesture } from '../../flow/gesture.ts';
-import { AGENT_KEY, type PageAgent, type PageNode, TOGGLE_ROLES } from '../../flow/page-node.ts';
+import { type PageNode, TOGGLE_ROLES } from '../../flow/page-node.ts';
 import type { Step } from '../../flow/step.ts';
 import { HoverError } from '../../project/errors.ts';
-import { clickSpot, nodeOf } from './gestures.ts';
+import { askRecorder, clickSpot, nodeOf, nodeWithin } from './gestures.ts';
 
 // Each of these turns a held gesture into the step that an agent would have written, and does it as the agent's is done.
 
@@ -71,12 +71,7 @@ export async function drag(session: Session, frame: Frame, { element, onto }: Of
 
 /** The node that has the focus in a frame, unless that is the page as a whole. */
 export async function focusedIn({ driver }: Session, frame: Frame): Promise<PageNode | undefined> {
-  const asking = frame.evaluate((key) => {
-    let element = document.activeElement;
-    while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
-    return (Reflect.get(window, Symbol.for(key)) as PageAgent).idOf(element);
-  }, AGENT_KEY);
-  const node = driver.tree.get(await driver.tabs.attend(asking.catch(() => undefined)));
+  const node = driver.tree.get(await driver.tabs.attend(askRecorder(frame, 'focusedId')));
   return node?.act && node.tag !== 'body' ? node : undefined;
 }
 
@@ -85,9 +80,10 @@ export async function press(session: Session, frame: Frame, keys: string): Promi
   await perform(session, { do: 'press', value: keys, on: node && session.refs.of(node) });
 }
 
-export async function check(session: Session, frame: Frame, { element, is }: Of<'check'>): Promise<void> {
-  const { tree } = session.driver;
-  const hit = await nodeOf(session.driver, frame, element);
+export async function check(session: Session, frame: Frame, { element, is, within }: Of<'check'>): Promise<void> {
+  const { driver } = session;
+  const { tree } = driver;
+  const hit = await (within ? nodeWithin(driver, frame, { element, ...within }) : nodeOf(driver, frame, element));
   const labelled = tree.get(tree.closest(hit, ({ labelOf }) => labelOf !== undefined)?.labelOf);
   const node = is === 'value' ? (labelled ?? hit) : hit;
   await perform(session, { do: 'expect', on: session.refs.of(node), ...conditionFor(node, is) });

@@ -1,4 +1,5 @@
 import { theShell } from '../shell.ts';
+import { parentOf } from './frames.ts';
 
 const SOURCE = 'data-hover-source';
 const LONGEST_HTML = 700;
@@ -7,8 +8,8 @@ const MAX_SOURCES = 5;
 /** Where an element and those around it are written, nearest first, with one place for each file. */
 export function sourcesOf(element: Element): string[] {
   const byFile = new Map<string, string>();
-  for (let node: Node | null = element; node; node = node instanceof ShadowRoot ? node.host : node.parentNode) {
-    const source = node instanceof Element ? node.getAttribute(SOURCE) : null;
+  for (let node: Element | undefined = element; node; node = parentOf(node)) {
+    const source = node.getAttribute(SOURCE);
     const file = source?.replace(/:\d+:\d+$/, '');
     if (source && file && !byFile.has(file)) byFile.set(file, source);
   }
@@ -49,6 +50,7 @@ export function fixPrompt(element: Element, intent: string, locator: string | un
   const errors = recentErrors();
   const facts = [
     `Page: ${location.origin}${location.pathname}`,
+    element.ownerDocument !== document && `In the frame: ${element.ownerDocument.URL.replace(/[?#].*/, '')}`,
     source && `${element.hasAttribute(SOURCE) ? 'Source' : 'Source of the nearest element around it'}: ${source}`,
     around.length > 0 && `Inside: ${around.join(', ')}`,
     locator && `Locator: ${locator}`,

@@ -3,7 +3,7 @@ import { theShell } from '../shell.ts';
 import { state, update } from '../state.ts';
 import { modeSheet, namespacedSheet } from './css.ts';
 import { Mutations } from './mutations.ts';
-import { assertSpec, type WidgetHost, type WidgetPluginSpec } from './spec.ts';
+import { assertSpec, type SaveEntrySpec, type WidgetHost, type WidgetPluginSpec } from './spec.ts';
 
 const { root, link } = theShell();
 const specs = new Map<string, WidgetPluginSpec>();
@@ -32,6 +32,11 @@ export function guarded<T>(name: unknown, where: string, work: () => T): T | und
     logFailure(name, where, error);
     return undefined;
   }
+}
+
+/** Whatever the mode, since a save handler may be on offer in modes other than its plugin's. */
+export function saveEntryFor(pluginName: string, type: string): SaveEntrySpec | undefined {
+  return specs.get(pluginName)?.saveEntries?.find((entry) => entry.type === type);
 }
 
 export function stateOf({ name }: WidgetPluginSpec): Record<string, unknown> {

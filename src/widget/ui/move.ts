@@ -1,5 +1,8 @@
+import { setLook } from '../actions.ts';
 import { theShell } from '../shell.ts';
-import { type Corner, state, update } from '../state.ts';
+import { state } from '../state.ts';
+
+type Corner = typeof state.corner;
 
 const DRAG_DISTANCE = 5;
 const GLIDE = { duration: 320, easing: 'cubic-bezier(.2, 1.1, .4, 1)' };
@@ -17,7 +20,7 @@ export function unlessDragged(work: () => void): void {
 function settleIn(corner: Corner): void {
   const from = dock().getBoundingClientRect();
   dock().removeAttribute('style');
-  update({ corner });
+  setLook({ corner });
   const to = dock().getBoundingClientRect();
   if (matchMedia('(prefers-reduced-motion)').matches) return;
   dock().animate({ translate: [`${from.x - to.x}px ${from.y - to.y}px`, '0 0'] }, GLIDE);

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { focus, link, setOpen } from '../actions.ts';
+import { focus, link, setLook, setOpen } from '../actions.ts';
 import { shown } from '../plugins/host.ts';
 import { state, update } from '../state.ts';
 import { Chat } from './chat.tsx';
@@ -42,7 +42,7 @@ function Header() {
       <IconButton
         icon={theme}
         label={`Theme: ${theme}`}
-        onClick={() => update({ theme: NEXT_THEME[theme] ?? 'system' })}
+        onClick={() => setLook({ theme: NEXT_THEME[theme] ?? 'system' })}
       />
       <IconButton icon="minimise" label="Minimise" onClick={() => setOpen(false)} />
     </div>

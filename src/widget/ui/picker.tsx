@@ -1,7 +1,8 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { isPickable } from '../../page/pointing.ts';
 import { finishPicking } from '../actions.ts';
 import { nameOf, sourcesOf } from '../page/fix-prompt.ts';
-import { theShell } from '../shell.ts';
+import { boxOf, documentIn, parentOf, pickAt } from '../page/frames.ts';
 
 const PURPOSES = {
   fix: 'Pick the element to fix',
@@ -11,28 +12,32 @@ const PURPOSES = {
 };
 const LABEL_ROOM = 30;
 
-const isPickable = (element: Element) => element !== theShell().host && element.checkVisibility();
-
-function elementAt(x: number, y: number, scope: Document | ShadowRoot = document): Element | undefined {
-  const hit = scope.elementsFromPoint(x, y).find((element) => isPickable(element) && element.getRootNode() === scope);
-  return (hit?.shadowRoot && elementAt(x, y, hit.shadowRoot)) || (hit?.closest('svg')?.parentElement ?? hit);
+function stopsIn(scope: Document): Element[] {
+  return [...scope.querySelectorAll('a, button, input, select, textarea, h1, h2, h3, [role], iframe')].flatMap(
+    (stop) => {
+      const inner = documentIn(stop);
+      return inner ? stopsIn(inner) : [stop];
+    },
+  );
 }
 
 /** Arrows walk the tree, and Tab goes from one control or heading to the next. */
-function elementAfter({ key, shiftKey }: KeyboardEvent, from: Element): Element | null | undefined {
+function elementAfter({ key, shiftKey }: KeyboardEvent, from: Element): Element | undefined {
   const stepIn = (all: Iterable<Element>, by: number) => {
     const list = [...all].filter(isPickable);
     return list.at((list.indexOf(from) + by) % list.length);
   };
-  if (key === 'Tab')
-    return stepIn(
-      document.querySelectorAll('a, button, input, select, textarea, h1, h2, h3, [role]'),
-      shiftKey ? -1 : 1,
-    );
-  if (key === 'ArrowUp') return from === document.body ? from : from.parentElement;
-  if (key === 'ArrowDown') return [...from.children].find(isPickable);
+  if (key === 'Tab') return stepIn(stopsIn(document), shiftKey ? -1 : 1);
+  if (key === 'ArrowUp') return from === document.body ? from : parentOf(from);
+  if (key === 'ArrowDown') return [...(documentIn(from)?.body ?? from.shadowRoot ?? from).children].find(isPickable);
   const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  return by ? stepIn(from.parentElement?.children ?? [], by) : undefined;
+  return by ? stepIn(from.parentNode?.children ?? [], by) : undefined;
+}
+
+function scrolls(element: Element): boolean {
+  const may =
+    element === element.ownerDocument.scrollingElement || /auto|scroll/.test(getComputedStyle(element).overflowY);
+  return may && element.scrollHeight > element.clientHeight;
 }
 
 export function Outline({ element }: { element: Element }) {
@@ -43,7 +48,7 @@ export function Outline({ element }: { element: Element }) {
       addEventListener(type, () => redraw({}), { capture: true, signal: listening.signal });
     return () => listening.abort();
   }, []);
-  const { x, y, width, height } = element.getBoundingClientRect();
+  const { x, y, width, height } = boxOf(element);
   const side = `${y < LABEL_ROOM ? 'below' : ''} ${x > innerWidth * 0.7 ? 'leftward' : ''}`;
   return (
     <div class="outline" style={{ left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` }}>
@@ -64,16 +69,15 @@ export function Picker({ purpose }: { purpose: keyof typeof PURPOSES }) {
     event.preventDefault();
     event.stopPropagation();
     if (event.key === 'Escape') return finishPicking(undefined);
-    if (event.key === 'Enter') return finishPicking(element);
+    if (event.key === 'Enter') return finishPicking(element && { element });
     const next = elementAfter(event, element ?? document.body);
     next?.scrollIntoView({ block: 'nearest' });
     return setElement(next ?? element);
   };
   // The browser scrolls the page itself, but not a list that lies under the glass.
   const onWheel = ({ clientX, clientY, deltaX, deltaY }: WheelEvent) => {
-    let list = elementAt(clientX, clientY);
-    while (list && !(list.scrollHeight > list.clientHeight && /auto|scroll/.test(getComputedStyle(list).overflowY)))
-      list = list.parentElement ?? undefined;
+    let list = pickAt(clientX, clientY)?.element;
+    while (list && !scrolls(list)) list = parentOf(list);
     if (list !== document.scrollingElement) list?.scrollBy(deltaX, deltaY);
   };
 
@@ -84,8 +88,8 @@ export function Picker({ purpose }: { purpose: keyof typeof PURPOSES }) {
       aria-label={PURPOSES[purpose]}
       tabIndex={-1}
       ref={glass}
-      onPointerMove={({ clientX, clientY }) => setElement(elementAt(clientX, clientY))}
-      onClick={({ clientX, clientY }) => finishPicking(elementAt(clientX, clientY))}
+      onPointerMove={({ clientX, clientY }) => setElement(pickAt(clientX, clientY)?.element)}
+      onClick={({ clientX, clientY }) => finishPicking(pickAt(clientX, clientY))}
       onKeyDown={onKeyDown}
       onWheel={onWheel}
     >

@@ -1,5 +1,5 @@
 import { SPEC_ENTRY, save } from '../actions.ts';
-import { shown } from '../plugins/host.ts';
+import { saveEntryFor, shown } from '../plugins/host.ts';
 import type { FieldSpec, SaveEntrySpec } from '../plugins/spec.ts';
 import { type Saving, state, update } from '../state.ts';
 import { Icon, PluginIcon, Spinner } from './icons.tsx';
@@ -14,7 +14,12 @@ const fieldsOf = ({ fields }: SaveEntrySpec) => fields ?? NAME_ONLY;
 function pluginEntries(): SaveEntrySpec[] {
   const described = shown.plugin?.saveEntries ?? [];
   const others = state.modes.saves.filter(({ type }) => !described.some((entry) => entry.type === type));
-  return [...described, ...others.map(({ type, label, description }) => ({ type, label, sub: description }))];
+  return [
+    ...described,
+    ...others.map(
+      ({ type, label, description, pluginName }) => saveEntryFor(pluginName, type) ?? { type, label, sub: description },
+    ),
+  ];
 }
 
 export function SaveMenu() {

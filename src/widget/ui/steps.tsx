@@ -57,7 +57,8 @@ function FileQuestion() {
 }
 
 export function Steps() {
-  const { flow, saved, isStartingToRecord, isRunning } = state;
+  const { flow, isStartingToRecord, isRunning } = state;
+  const { saved } = flow;
   const remove = (number: number) => {
     link.send({ type: 'record-delete', payload: { number } });
     focus('.panel');
@@ -82,12 +83,14 @@ export function Steps() {
           <li key={number} class={kind}>
             <span class="step-number">{number}</span>
             <StepText text={text} />
-            <IconButton
-              icon="trash"
-              label={`Delete step ${number}`}
-              disabled={isRunning}
-              onClick={() => remove(number)}
-            />
+            {number > 1 && (
+              <IconButton
+                icon="trash"
+                label={`Delete step ${number}`}
+                disabled={isRunning}
+                onClick={() => remove(number)}
+              />
+            )}
           </li>
         ))}
         {flow.typing && (
