@@ -12,11 +12,13 @@ export async function connectMcp(launch: {
   args: string[];
   cwd: string;
   env?: Record<string, string>;
-}): Promise<Connection> {
+}): Promise<Connection & { pid: number | null }> {
   const client = new Client({ name: 'bench', version: '1' });
-  await client.connect(new StdioClientTransport({ command: process.execPath, stderr: 'ignore', ...launch }));
+  const transport = new StdioClientTransport({ command: process.execPath, stderr: 'ignore', ...launch });
+  await client.connect(transport);
   const { tools } = await client.listTools();
   return {
+    pid: transport.pid,
     definitions: JSON.stringify(
       tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
     ),

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { Hono } from 'hono';
-import { listen } from './apps/listen.ts';
+import { listen } from '../examples/shop/server/listen.ts';
 import { browser } from './connection.ts';
 import type { Agent, Call, Connection, Driving, Peer, Scenario } from './types.ts';
 

@@ -13,7 +13,7 @@ export interface Outcome {
   run: Run | undefined;
 }
 
-const whole = (value: number) => Math.round(value).toLocaleString('en-US');
+export const whole = (value: number) => Math.round(value).toLocaleString('en-US');
 
 export function median(values: number[]) {
   const sorted = values.toSorted((a, b) => a - b);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { listen } from '../apps/listen.ts';
+import { listen } from '../../examples/shop/server/listen.ts';
 import { account, createMembersApp, sampleMembers } from '../apps/members.ts';
 import type { Scenario, Step, Trial, Turn } from '../types.ts';
 
