@@ -44,7 +44,7 @@ export const suite: Part = {
         rule: `At most ${round + 5} tasks a day.`,
       }));
       await tool('recall_business_knowledge', /tasks a day/, () => ({ query: 'limit' }));
-      await tool('declare_guard', /Guard/i, (round) => ({
+      await tool('declare_guard', /^Declared/, (round) => ({
         area: 'Tasks',
         line: `Archive ${round}`,
         criteria: ['It is gone'],
