@@ -25,6 +25,11 @@ export function hoverPath(project: Project, ...parts: string[]): string {
   return join(project.root, '.hover', ...parts);
 }
 
+/** Loads what the first write needs, at a moment when there is nothing else to do. */
+export function prepareToWrite(): void {
+  Promise.all([import('write-file-atomic'), import('proper-lockfile')]).catch(() => {});
+}
+
 /** Writes a whole file or none of it, and makes its folders. */
 export async function writeFileSafely(path: string, text: string): Promise<void> {
   const { default: writeFileAtomic } = await import('write-file-atomic');

@@ -1,6 +1,7 @@
 import type { Page } from 'playwright-core';
 import { z } from 'zod';
 import { parseAddress } from '../browser/steps/values.ts';
+import { prepareToWrite } from '../project/files.ts';
 import type { Project } from '../project/project.ts';
 import { resolveTarget } from '../project/target.ts';
 import { reportPage } from './report.ts';
@@ -47,6 +48,8 @@ async function prepare(
   }
   // Starting the browser and reading the Playwright config each take a moment, and neither needs the other.
   host.start(project).catch(() => {});
+  // A password that is typed has to be stored first.
+  prepareToWrite();
   const account = as ?? (fresh ? undefined : recording?.as);
   const signIn = signInFor(project, account);
   await session.begin(
