@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { fingerprintOf, readFileIds, vouchedFor } from '../src/hooks/gates/fingerprint.ts';
+import { fingerprintOf, vouchedFor } from '../src/hooks/gates/fingerprint.ts';
+import { readFileIds } from '../src/project/file-ids.ts';
 import { fire, git } from './helpers/hooks.ts';
 import { commitAll } from './helpers/processes.ts';
 import { createProject } from './helpers/project.ts';

@@ -3,6 +3,7 @@ import type { Project } from '../project/project.ts';
 import { EXIT, printJson, type SpecFlags, specCommand } from './spec-command.ts';
 
 interface VerifyFlags extends SpecFlags {
+  changed?: boolean;
   newBaselines?: boolean;
   report?: string;
 }
@@ -10,6 +11,7 @@ interface VerifyFlags extends SpecFlags {
 export const verifyCommand = specCommand('verify', verify)
   .description('run the specs with Playwright and give a verdict on each')
   .argument('[slug...]', 'the specs to run; all of them by default')
+  .option('--changed', 'skip the specs that no edit since their last pass can affect')
   .option('--new-baselines', 'write the screenshot baselines that this platform lacks; not green until run again')
   .option('--report <file>', 'also write a Playwright JSON report without secrets, for `hover cloud push`')
   .allowUnknownOption()
@@ -27,6 +29,7 @@ async function verify(project: Project, words: string[], flags: VerifyFlags, sig
   const reports: JSONReport[] = [];
   const verification = await verifySpecs(project, {
     specs: operands,
+    changed: flags.changed,
     target: flags.target,
     askedBy: 'person',
     newBaselines: flags.newBaselines,

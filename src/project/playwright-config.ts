@@ -21,6 +21,8 @@ export interface PlaywrightSettings {
   hasSetup: boolean;
   /** False when plain `playwright test` would pass over the specs, because of `testMatch` or `testIgnore`. */
   collectsSpecs: boolean;
+  /** Whether a project runs in Firefox or WebKit. */
+  hasOtherBrowsers?: boolean;
   specsDir: string;
   /** The browser context options that the config sets, except `baseURL` and `storageState`. */
   context: BrowserContextOptions;

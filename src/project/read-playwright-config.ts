@@ -7,7 +7,15 @@ import { createJiti } from 'jiti';
 import { messageOf } from './errors.ts';
 import type { ConfigReading, PlaywrightSettings } from './playwright-config.ts';
 import { findPlaywright } from './playwright-install.ts';
-import { collects, configOf, mainProject, projectsOf, specsDirOf, withoutUndefined } from './playwright-projects.ts';
+import {
+  browserOf,
+  collects,
+  configOf,
+  mainProject,
+  projectsOf,
+  specsDirOf,
+  withoutUndefined,
+} from './playwright-projects.ts';
 
 const CONTEXT_OPTIONS = [
   'acceptDownloads',
@@ -81,6 +89,7 @@ function settingsOf(config: PlaywrightTestConfig, configFile: string): Playwrigh
     webServerUrls: servers.flatMap((server) => addressOf(server) ?? []),
     hasSetup: Boolean(config.globalSetup?.length || main.dependencies?.length),
     collectsSpecs: collects(main, join(specsDir, 'any.spec.ts')),
+    hasOtherBrowsers: projectsOf(config, root).some((project) => browserOf(project) !== 'chromium'),
     specsDir,
     context: Object.fromEntries(options.filter(([name]) => CONTEXT_OPTIONS.includes(name))),
   };

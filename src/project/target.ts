@@ -1,6 +1,9 @@
 import { checkedUrl, readActiveEnvironment, readEnvironments } from './environments.ts';
+import { isLocal } from './local-url.ts';
 import { readPlaywrightSettings } from './playwright-config.ts';
 import type { Project } from './project.ts';
+
+export { isLocal };
 
 export const DEFAULT_TARGET = 'http://localhost:5173';
 
@@ -20,13 +23,6 @@ export async function resolveTarget(project: Project): Promise<Target> {
   const { baseURL } = await readPlaywrightSettings(project);
   if (baseURL) return { url: checkedUrl(baseURL, "The Playwright config's baseURL"), source: 'playwright' };
   return { url: DEFAULT_TARGET, source: 'default' };
-}
-
-/** Whether a URL names this machine. The URL parser has already normalised spellings such as `127.1`. */
-export function isLocal(url: string): boolean {
-  if (!URL.canParse(url)) return false;
-  const { protocol, hostname } = new URL(url);
-  return /^https?:$/.test(protocol) && /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }
 
 /** Whether an agent or a hook may repeat a flow's side effects at this URL. */

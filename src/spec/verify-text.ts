@@ -1,4 +1,6 @@
 import type { SpecResult, Verdict } from '../verdict/index.ts';
+import { counted } from '../wiki/names.ts';
+import type { Selection } from './changed/select.ts';
 import { shortened } from './run/presentable.ts';
 import type { Verification } from './verify.ts';
 
@@ -6,12 +8,13 @@ import type { Verification } from './verify.ts';
 const AGENT_BUDGET = 9000;
 const MESSAGE_LINES = 8;
 const MOST_NAMES = 20;
+const MOST_REASONS = 4;
 const STATUSES: SpecResult['status'][] = ['failed', 'flaky', 'unproven', 'skipped', 'empty', 'passed'];
 const KINDS: (Verdict['kind'] | undefined)[] = ['bug', 'drift', 'blocked', 'unclear', 'flaky'];
 
 /** The summary, then what is not green, worst first, then the passes. Details past `budget` characters are left out. */
 export function describeVerification(verification: Verification, budget = AGENT_BUDGET): string {
-  const { results, promoted, errors, notes } = verification;
+  const { results, selection, promoted, errors, notes } = verification;
   const lines = [summaryOf(verification), ...errors.slice(0, 3).map((error) => shortened(error, 1000))];
   const leftOut: string[] = [];
   let room = budget;
@@ -25,12 +28,36 @@ export function describeVerification(verification: Verification, budget = AGENT_
   const passed = results.filter(({ status }) => status === 'passed').map(({ slug }) => slug);
   if (passed.length > 0) lines.push(`passed: ${names(passed)}`);
   if (promoted.length > 0) lines.push(`Now proven: ${names(promoted)}`);
+  if (selection) lines.push(...describeRan(selection), ...[describeSkipped(selection) ?? []].flat());
   return [...lines, ...notes.slice(0, 3).map((note) => `Note: ${note}`)].join('\n');
+}
+
+function describeRan({ ran, skipped }: Selection): string[] {
+  const groups = byReason(ran);
+  const [first] = groups;
+  if (first && groups.length === 1 && skipped.length === 0) return [`Ran everything: ${first[0]}`];
+  const lines = groups.slice(0, MOST_REASONS).map(([reason, slugs]) => `Ran ${names(slugs)}: ${reason}`);
+  const rest = groups.slice(MOST_REASONS).flatMap(([, slugs]) => slugs);
+  return rest.length > 0 ? [...lines, `Ran ${names(rest)} for other reasons.`] : lines;
+}
+
+export function describeSkipped({ skipped }: Selection): string | undefined {
+  const groups = byReason(skipped);
+  const [reason] =
+    groups.length === 1 ? (groups[0] ?? []) : ['No edit since their last pass is to code that they run.'];
+  if (skipped.length === 0) return undefined;
+  return `Skipped ${counted(skipped.length, 'unaffected spec')} (${names(skipped.map(({ slug }) => slug))}): ${reason}`;
+}
+
+function byReason(choices: Selection['ran']): [string, string[]][] {
+  const groups = new Map<string, string[]>();
+  for (const { slug, reason } of choices) groups.set(reason, [...(groups.get(reason) ?? []), slug]);
+  return [...groups].map(([reason, slugs]) => [shortened(reason, 300), slugs]);
 }
 
 function summaryOf({ green, emptyShard, results, targets, durationMs }: Verification): string {
   if (emptyShard) return 'Nothing verified: every test fell to another shard.';
-  if (results.length === 0) return 'Not green: nothing ran.';
+  if (results.length === 0) return green ? 'Green: no spec needed to run.' : 'Not green: nothing ran.';
   const counts = STATUSES.flatMap((status) => {
     const count = results.filter((result) => result.status === status).length;
     return count > 0 ? `${count} ${status}` : [];

@@ -9,6 +9,8 @@ import type { SpecResult } from '../verdict/index.ts';
 import { recordResults } from '../wiki/record.ts';
 import { axeAdvice } from './axe.ts';
 import { clearReview, reviewNotes } from './baselines.ts';
+import { changesFor } from './changed/index.ts';
+import type { Selection } from './changed/select.ts';
 import type { Progress } from './run/plan.ts';
 import { leavesOutTests } from './run/playwright-args.ts';
 import { type Run, type RunOptions, runSpecs } from './run.ts';
@@ -16,11 +18,13 @@ import { promote, readSidecar, type Sidecar } from './sidecar.ts';
 import { listSpecs, pickSpecs, type SpecFile } from './spec-files.ts';
 import { refreshSupport } from './support-file.ts';
 
-export { describeVerification } from './verify-text.ts';
+export { describeSkipped, describeVerification } from './verify-text.ts';
 
 export interface VerifyOptions {
   /** Slugs, file names or paths. None means every spec. */
   specs?: string[];
+  /** Leaves out those that no edit since their last pass can affect. */
+  changed?: boolean;
   target?: string;
   /** A hook counts as an agent. */
   askedBy: 'person' | 'agent';
@@ -46,13 +50,15 @@ export interface VerifyProgress {
 
 export interface Verification {
   version: 1;
-  /** At least one spec ran, every spec passed, and nothing else failed. */
+  /** At least one spec ran or was unaffected, every spec that ran passed, and nothing else failed. */
   green: boolean;
   /** There are tests, and all fell to other shards. That is not green, and not a failure either. */
   emptyShard: boolean;
   targets: string[];
   durationMs: number;
   results: SpecResult[];
+  /** With `changed`: why each spec ran or was left out. One that was left out has no result. */
+  selection?: Selection;
   /** The slugs that were unproven until this run. */
   promoted: string[];
   /** Failures that belong to no spec. */
@@ -72,14 +78,21 @@ export async function verifySpecs(project: Project, options: VerifyOptions): Pro
   if (specs.length > 0) await refreshSupport(project);
   await clearReview(project);
 
+  const changes = await changesFor(project, groups, options);
+  const selection = options.changed ? await changes.select(all) : undefined;
+  const skipped = new Set(selection?.skipped.map(({ slug }) => slug));
+  const isWanted = ({ slug }: SpecFile) => !skipped.has(slug);
+  const recorder = await changes.record(specs.filter(isWanted));
+
   const runs: Run[] = [];
   const knownErrors = [...sidecars.values()].flatMap((sidecar) => sidecar?.knownErrors ?? []);
   const onProgress = counting(project, options.onProgress);
   for (const [target, group] of groups) {
+    if (!group.some(isWanted)) continue;
     const { askedBy, signal, playwrightArgs: args, onReport, newBaselines } = options;
     const mode = askedBy === 'agent' ? 'chromium' : 'all';
     const run = await runSpecs(project, {
-      specs: group,
+      specs: group.filter(isWanted),
       target,
       mode,
       askedBy,
@@ -89,6 +102,7 @@ export async function verifySpecs(project: Project, options: VerifyOptions): Pro
       onReport,
       knownErrors,
       newBaselines,
+      onTraces: recorder?.readTraces,
     });
     if (run.output) options.onOutput?.(run.output);
     runs.push(run);
@@ -105,11 +119,13 @@ export async function verifySpecs(project: Project, options: VerifyOptions): Pro
   if (promoted.length > 0) await promote(project, promoted);
 
   const errors = runs.flatMap((run) => run.errors);
+  notes.push(...((await recorder?.finish(errors.length > 0 ? [] : results)) ?? []));
+  const isAllUnaffected = specs.length > 0 && !specs.some(isWanted);
   const emptyShard = results.length + errors.length === 0 && runs.some((run) => run.emptyShard);
   const { specsDir, collectsSpecs } = await readPlaywrightSettings(project);
   const folder = portablePath(project.root, specsDir);
   if (specs.length === 0) errors.push(`There are no specs in ${folder}/. Record a flow and save it first.`);
-  else if (results.length === 0 && !emptyShard) errors.push('No test matches the options.');
+  else if (results.length === 0 && !emptyShard && !isAllUnaffected) errors.push('No test matches the options.');
   if (!collectsSpecs)
     notes.push(`Plain \`playwright test\` passes over ${folder}/. Check the config's testMatch and testIgnore.`);
 
@@ -124,10 +140,13 @@ export async function verifySpecs(project: Project, options: VerifyOptions): Pro
   const filtered = options.playwrightArgs?.some(leavesOutTests);
   notes.push(...(await recordResults(project, results, { startedAt, specsDir, promoted, filtered })));
 
-  const green = errors.length === 0 && results.length > 0 && results.every(({ status }) => status === 'passed');
+  const green =
+    errors.length === 0 &&
+    (results.length > 0 || isAllUnaffected) &&
+    results.every(({ status }) => status === 'passed');
   const durationMs = Math.round(performance.now() - started);
   const targets = [...new Set([...groups.keys()].map((target) => new URL(target).origin))];
-  return { version: 1, green, emptyShard, targets, durationMs, results, promoted, errors, notes };
+  return { version: 1, green, emptyShard, targets, durationMs, results, selection, promoted, errors, notes };
 }
 
 /** The spec file is the truth, so a damaged sidecar is reported and does not stop the run. */

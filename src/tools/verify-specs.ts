@@ -3,16 +3,21 @@ import { defineTool } from './tool.ts';
 
 export const verifySpecs = defineTool({
   name: 'verify_specs',
-  description: 'Run saved specs (default all) with Playwright; gives each verdict. Do this before saying work is done.',
+  description:
+    'Run saved specs (default all) with Playwright; gives each verdict. changed: only those that edits affect. Do this before saying work is done.',
   manual: {
     summary: "Runs specs with the project's Playwright, and reports each [verdict](verifying.md).",
-    arguments: { specs: 'Slugs or paths. Without it, all of them.' },
+    arguments: {
+      specs: 'Slugs or paths. Without it, all of them.',
+      changed: 'Skips the specs that [no edit can affect](verifying.md#only-what-changed), and says which.',
+    },
   },
-  input: { specs: z.array(z.string()).optional() },
-  async run({ specs }, { project, reply, signal, progress }) {
+  input: { specs: z.array(z.string()).optional(), changed: z.boolean().optional() },
+  async run({ specs, changed }, { project, reply, signal, progress }) {
     const verify = await import('../spec/verify.ts');
     const verification = await verify.verifySpecs(project, {
       specs,
+      changed,
       askedBy: 'agent',
       signal,
       onProgress: ({ done, total, message }) => progress(`[${done}/${total}] ${message}`),

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '../../project/errors.ts';
+import { readFileIds } from '../../project/file-ids.ts';
 import { openProject } from '../../project/project.ts';
 import type { SpecResult } from '../../verdict/index.ts';
 import { counted } from '../../wiki/names.ts';
@@ -7,7 +8,7 @@ import { healCommand, readOverview } from '../../wiki/overview.ts';
 import { stateOf } from '../../wiki/results.ts';
 import type { HookCall } from '../protocol.ts';
 import { brief, bullets } from '../text.ts';
-import { fingerprintOf, readFileIds, vouchedFor } from './fingerprint.ts';
+import { fingerprintOf, vouchedFor } from './fingerprint.ts';
 import { remember } from './memory.ts';
 
 /** Claude Code moves a hook's text to a file at about 10,000 characters. */
@@ -28,6 +29,15 @@ export interface Check {
   stillRed: string[];
   /** What was not checked and why, for the user. */
   caveat?: string;
+  /** The specs that were left out because no edit can affect them. */
+  skipped?: string;
+}
+
+interface Scope {
+  /** Only the specs that the edits since their last pass can affect. */
+  changed?: boolean;
+  /** These count as red if they have been skipped or emptied. */
+  mustPass?: string[];
 }
 
 type Ran = Omit<Check, 'stillRed'> & { notRun: (slug: string) => boolean; isComplete: boolean };
@@ -42,12 +52,11 @@ export function knownRed(root: string): string[] {
   return readOverview(root).specs.flatMap(({ slug, state }) => (RED_STATES.includes(state) ? slug : []));
 }
 
-/** Runs every spec. Those in `mustPass` count as red if they have been skipped or emptied. */
-export async function checkSpecs(call: HookCall, mustPass: string[] = []): Promise<Check> {
+export async function checkSpecs(call: HookCall, scope: Scope = {}): Promise<Check> {
   const { root } = call;
   const wasRed = knownRed(root);
   const before = readFileIds(root);
-  const { notRun, isComplete, ...check } = await run(call, mustPass);
+  const { notRun, isComplete, ...check } = await run(call, scope);
   const stillRed = wasRed.filter(notRun);
 
   const after = before && isComplete && check.red.length === 0 && readFileIds(root);
@@ -56,14 +65,15 @@ export async function checkSpecs(call: HookCall, mustPass: string[] = []): Promi
   return { ...check, stillRed };
 }
 
-async function run({ root, seconds }: HookCall, mustPass: string[]): Promise<Ran> {
+async function run({ root, seconds }: HookCall, { changed, mustPass = [] }: Scope): Promise<Ran> {
   const signal = AbortSignal.timeout(seconds * 1000);
   const failedSoFar = new Map<string, string>();
   try {
-    const { verifySpecs, describeVerification } = await import('../../spec/verify.ts');
+    const { verifySpecs, describeSkipped, describeVerification } = await import('../../spec/verify.ts');
     const verifying = openProject(root, { exact: true }).then((project) =>
       verifySpecs(project, {
         askedBy: 'agent',
+        changed,
         signal,
         onProgress: ({ slug, failed, message }) => failed && failedSoFar.set(slug, message),
       }),
@@ -71,17 +81,19 @@ async function run({ root, seconds }: HookCall, mustPass: string[]): Promise<Ran
     // Not everything heeds the signal: a config file can wait for ever.
     const overdue = delay((seconds + GRACE_SECONDS) * 1000).then(() => Promise.reject(signal.reason));
     const verification = await Promise.race([verifying, overdue]);
-    const { results, errors } = verification;
+    const { selection, ...ran } = verification;
+    const { results, errors } = ran;
     const red = results.filter(
       (result) => isRed(result) || (stateOfResult(result) === 'skipped' && mustPass.includes(result.slug)),
     );
     const unchecked = results.filter((result) => result.status !== 'passed' && !red.includes(result));
     const blocked = unchecked.filter((result) => stateOfResult(result) === 'blocked').map(({ slug }) => slug);
-    const details = describeVerification({ ...verification, results: red, promoted: [], notes: [] }, DETAIL_BUDGET);
+    const details = describeVerification({ ...ran, results: red, promoted: [], notes: [] }, DETAIL_BUDGET);
     return {
       red: red.map(({ slug }) => slug),
       report: [...details.split('\n').slice(1), ...nextSteps(red)].join('\n'),
       caveat: caveatOn(unchecked, results.length, errors),
+      skipped: selection && describeSkipped(selection),
       notRun: (slug) => blocked.includes(slug),
       isComplete: blocked.length + errors.length === 0,
     };

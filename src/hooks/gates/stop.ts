@@ -1,4 +1,5 @@
 import { messageOf } from '../../project/errors.ts';
+import { readFileIds } from '../../project/file-ids.ts';
 import { counted } from '../../wiki/names.ts';
 import { readOverview } from '../../wiki/overview.ts';
 import { describeHealth } from '../health.ts';
@@ -6,7 +7,7 @@ import { type HookCall, type HookOutput, tellUser } from '../protocol.ts';
 import { brief } from '../text.ts';
 import { type Check, checkSpecs, knownRed, named } from './check.ts';
 import { evasionOf } from './evasion.ts';
-import { fingerprintOf, readFileIds } from './fingerprint.ts';
+import { fingerprintOf } from './fingerprint.ts';
 import { type Memory, recall, remember } from './memory.ts';
 
 /** Claude Code has a cap too, but every tool call resets it, and an agent that tries a fix calls tools. */
@@ -33,17 +34,19 @@ async function decide(call: HookCall): Promise<HookOutput> {
     await remember(root, ({ turns }) => ({ turns: turns.filter((each) => !isMine(each)) }));
   const { blocks = 0, slugs = [] } = (input.stop_hook_active && turn) || {};
 
-  const { stillRed, caveat, ...check } = unchangedSince(memory.green, root) ?? (await checkSpecs(call, slugs));
+  const { stillRed, caveat, skipped, ...check } =
+    unchangedSince(memory.green, root) ?? (await checkSpecs(call, { changed: true, mustPass: slugs }));
   const evasion = evasionOf(root, slugs);
   const red = [...new Set([...check.red, ...evasion.slugs])];
   if (red.length === 0)
     return letGo(
+      skipped && `Hoverweave: ${skipped}`,
       caveat,
       stillRed.length > 0 ? `Red when they last ran: ${named(stillRed)}.` : undefined,
       evasion.deleted.length > 0 ? `Deleted while red: ${named(evasion.deleted)}.` : undefined,
     );
 
-  const report = [check.report, ...evasion.report].filter(Boolean).join('\n');
+  const report = [check.report, ...evasion.report, skipped].filter(Boolean).join('\n');
   const summary = `${counted(red.length, 'spec')} ${red.length === 1 ? 'is' : 'are'} red: ${named(red)}`;
   const thisTurn = { session, blocks: blocks + 1, slugs: [...new Set([...slugs, ...red])] };
   const isCounted = await remember(root, ({ turns }) => ({

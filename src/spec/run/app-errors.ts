@@ -1,7 +1,8 @@
 // Runs in Playwright's workers. A report alone cannot tell a control that moved from one that a crash kept off the page.
 import { createRequire } from 'node:module';
-import type { Browser, BrowserContext } from '@playwright/test';
+import type { BrowserContext } from '@playwright/test';
 import { APP_ERROR } from '../../verdict/report.ts';
+import { onContexts } from './intercept.ts';
 import type { RunPlan } from './plan.ts';
 
 const MOST_NOTES = 20;
@@ -30,20 +31,6 @@ export function watchForAppErrors(plan: RunPlan): void {
     });
   }
 
-  for (const browserType of [playwright.chromium, playwright.firefox, playwright.webkit]) {
-    after(browserType, 'launch', (browser: Browser) => after(browser, 'newContext', watch));
-  }
-}
-
-function after<Name extends string, Result>(
-  owner: Record<Name, (...args: never[]) => Promise<Result>>,
-  name: Name,
-  observe: (result: Result) => void,
-): void {
-  const original = owner[name].bind(owner);
-  owner[name] = async (...args) => {
-    const result = await original(...args);
-    observe(result);
-    return result;
-  };
+  for (const browserType of [playwright.chromium, playwright.firefox, playwright.webkit])
+    onContexts(browserType, watch);
 }

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { JSONReport } from '@playwright/test/reporter';
-import { BROWSER_SWITCHES } from '../../project/browser-switches.ts';
+import { switchesWith } from '../../project/browser-switches.ts';
 import { readText } from '../../project/files.ts';
 import { findPlaywright, nodeArgumentsFor, ourPlaywright, releaseOf } from '../../project/playwright-install.ts';
 import type { Project } from '../../project/project.ts';
@@ -14,6 +14,9 @@ import { lacksAxe } from '../axe.ts';
 import { keepForReview } from '../baselines.ts';
 import { PLAN_VARIABLE, type Progress, type RunPlan } from './plan.ts';
 import { writeWrapper } from './wrapper-file.ts';
+
+/** A new frame for each document would wipe V8's coverage at every navigation. Pages cannot tell the difference. */
+const KEEP_COVERAGE = '--disable-features=RenderDocument';
 
 export interface LaunchOptions {
   /** More arguments for `playwright test`. */
@@ -24,6 +27,8 @@ export interface LaunchOptions {
   preload?: string[];
   /** Runs our Playwright in place of the project's. Only one version can share a browser with ours. */
   withOurPlaywright?: boolean;
+  /** Has the run note which scripts it runs, and gets the folder of those notes before it is removed. */
+  onTraces?: (folder: string) => Promise<void>;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }
@@ -38,18 +43,19 @@ export interface Launched {
 export async function launchPlaywright(
   project: Project,
   wishes: Omit<RunPlan, 'outputDir' | 'playwrightFolder' | 'switches'>,
-  { args = [], env, preload = [], withOurPlaywright, signal, onProgress }: LaunchOptions,
+  { args = [], env, preload = [], withOurPlaywright, signal, onProgress, onTraces }: LaunchOptions,
 ): Promise<Launched> {
   const projects = findPlaywright(project.root);
   const isLikeOurs = releaseOf(projects) === releaseOf(ourPlaywright());
   const playwright = withOurPlaywright && ourPlaywright().folder !== projects.folder ? ourPlaywright() : projects;
-  const switches = isLikeOurs ? BROWSER_SWITCHES : [];
+  const switches = isLikeOurs ? switchesWith(onTraces ? [KEEP_COVERAGE] : []) : [];
   const wrapper = await writeWrapper(project);
   const scratch = await mkdtemp(join(tmpdir(), 'hover-run-'));
   try {
     const plan: RunPlan = {
       ...wishes,
       outputDir: join(scratch, 'output'),
+      traceDir: onTraces && join(scratch, 'traces'),
       playwrightFolder: playwright.folder,
       switches,
     };
@@ -76,6 +82,7 @@ export async function launchPlaywright(
     const text = await readText(join(scratch, 'report.json'));
     const report: JSONReport | undefined = text ? JSON.parse(text) : undefined;
     if (report && wishes.mode !== 'proof') await keepForReview(project, report);
+    if (plan.traceDir) await onTraces?.(plan.traceDir);
     return { report, output };
   } finally {
     await rm(scratch, { recursive: true, force: true, maxRetries: 5 });

@@ -23,6 +23,8 @@ export interface RunPlan {
   newBaselines?: boolean;
   /** A `reset` setting to run before the first test, for files that do not run it themselves. */
   reset?: string;
+  /** The folder in which to note the scripts that each browser context runs. */
+  traceDir?: string;
   outputDir: string;
   playwrightFolder: string;
 }

@@ -14,6 +14,7 @@ import {
   projectsOf,
   specsDirOf,
 } from '../../project/playwright-projects.ts';
+import { traceContexts } from '../changed/runner/contexts.ts';
 import { watchForAppErrors } from './app-errors.ts';
 import { baselinePaths } from './baseline-paths.ts';
 import { PLAN_VARIABLE, type RunPlan } from './plan.ts';
@@ -29,6 +30,8 @@ export function wrapConfig(module: unknown): Config {
   const script = (id: string) =>
     existsSync(resolve(plan.root, id)) ? resolve(plan.root, id) : createRequire(join(plan.root, 'x')).resolve(id);
   if (process.env.TEST_WORKER_INDEX) watchForAppErrors(plan);
+  // Also in the runner, where a global setup may sign in.
+  if (plan.traceDir) traceContexts(plan.playwrightFolder, plan.traceDir);
   return {
     ...config,
     ...withRootedPaths(config, plan),

@@ -1,0 +1,76 @@
+// Whether code that a browser loads may also run where no coverage is taken: on a server, in a build or in a test.
+import { posix } from 'node:path';
+import type { Files } from './files.ts';
+import type { Imports } from './imports.ts';
+
+const SERVER_RENDERERS = [
+  '@analogjs/platform',
+  '@angular/ssr',
+  '@builder.io/qwik',
+  '@docusaurus/core',
+  '@qwik.dev/core',
+  '@react-router/dev',
+  '@remix-run/dev',
+  '@solidjs/start',
+  '@sveltejs/kit',
+  '@tanstack/react-start',
+  '@tanstack/solid-start',
+  '@vitejs/plugin-rsc',
+  'astro',
+  'gatsby',
+  'next',
+  'nuxt',
+  'vike',
+  'vite-ssg',
+  'vitepress',
+  'waku',
+];
+const HYDRATES = /\b(hydrateRoot|createSSRApp|hydrate)\s*\(/;
+const UNIT_TEST = /\.(test|spec|stories|bench|cy)\.\w+$|(^|\/)__(tests|mocks)__\//;
+const RE_EXPORT =
+  /export\s*(?:type\s*)?(?:\*(?:\s*as\s+\w+)?|\{[^}]*\})\s*from\s*(['"]).*?\1;?|\/\/.*|\/\*[\s\S]*?\*\//g;
+
+/** The framework of the package that holds a file, if it is one that renders on the server. */
+export function serverRendererOf(files: Files, path: string): string | undefined {
+  const folder = posix.dirname(path);
+  const manifest = posix.join(folder, 'package.json');
+  if (files.tree.ids.has(manifest)) return SERVER_RENDERERS.find((name) => files.text(manifest).includes(`"${name}":`));
+  return folder === '.' ? undefined : serverRendererOf(files, folder);
+}
+
+export interface Surroundings {
+  files: Files;
+  imports: Imports;
+  /** The files that some spec's browser has loaded. */
+  loaded: Set<string>;
+  specs: Set<string>;
+}
+
+/** Why a file may run outside the browser, if it may: each file that leads to it has to belong to the browser too. */
+export function whyElsewhere(path: string, { files, imports, loaded, specs }: Surroundings): string | undefined {
+  const isUnitTest = (file: string) => UNIT_TEST.test(file) && !specs.has(file) && !/playwright/.test(files.text(file));
+  const users = new Set([path]);
+  for (const file of users) for (const { importer } of imports.of(file)) if (!isUnitTest(importer)) users.add(importer);
+
+  for (const file of users) {
+    const framework = serverRendererOf(files, file);
+    if (framework) return `${framework} may also run it on the server`;
+    if (HYDRATES.test(files.text(file))) return `${file} hydrates, so a server may also render it`;
+  }
+
+  // Routes and dialogs that no spec has opened, with all that they import.
+  const unvisited = new Set<string>();
+  for (let size = -1; size < unvisited.size; ) {
+    size = unvisited.size;
+    for (const file of users)
+      if (
+        !loaded.has(file) &&
+        imports.of(file).some(({ importer, isLazy }) => unvisited.has(importer) || (isLazy && loaded.has(importer)))
+      )
+        unvisited.add(file);
+  }
+  // A bundle holds nothing of a file that only passes exports on.
+  const isBarrel = (file: string) => files.text(file).replace(RE_EXPORT, '').trim() === '';
+  const stranger = [...users].find((file) => !loaded.has(file) && !unvisited.has(file) && !isBarrel(file));
+  return stranger && `${stranger}, which no spec's browser loaded, may use it`;
+}
