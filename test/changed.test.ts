@@ -6,7 +6,7 @@ import { fire, git } from './helpers/hooks.ts';
 import { connect } from './helpers/mcp.ts';
 import { commitAll } from './helpers/processes.ts';
 import { createProject } from './helpers/project.ts';
-import { startVerify, verify, verifyJson } from './helpers/verify.ts';
+import { verify, verifyJson } from './helpers/verify.ts';
 import { buildShelf, serveWorkshop, WORKSHOP } from './helpers/workshop.ts';
 
 const KEPT = ['.hover/cache/footprints.json', '.hover/results.json'];
@@ -99,7 +99,7 @@ describe('everything runs after', () => {
     ['a deletion', () => write('src/attic.ts', undefined), /attic.ts was deleted or renamed/],
     ['a new secret', () => write('.hover/.env', 'A=1'), /\.hover\/\.env is new/],
     ['an install', () => write('node_modules/.package-lock.json', '{}'), /installed packages/],
-    ['a change of variable', () => vi.stubEnv('VITE_FLAG', '1'), /a variable changed/],
+    ['a change of variable', () => vi.stubEnv('HOVER_ADA_USER', '1'), /a variable changed/],
     ['a move to server rendering', () => write('package.json', '{"dependencies":{"nuxt":"4"}}'), /With nuxt/],
     ['damage to the footprints', () => write(KEPT[0], '{"version":1,"specs":{"a":'), /no footprint/],
     ['a change of their format', () => edit(KEPT[0], '"version":1', '"version":2'), /no footprint/],
@@ -178,12 +178,10 @@ describe('real runs', () => {
     expect((await selection()).reasons[0]).toMatch(/\/built\/assets\/.*\.js has no source map/);
   });
 
-  test('a spec whose run was killed runs again', async () => {
+  test('a push checks every spec, and none is vouched for when that run is cut short', async () => {
     keepState();
-    const { child, ended } = startVerify(project.root, ['saw'], env);
-    await expect.poll(() => project.read(KEPT[0]), { interval: 10 }).toContain('did not finish');
-    child.kill('SIGKILL');
-    await ended;
-    expect((await selection()).ran).toEqual(['saw']);
+    const answer = await fire(project.root, 'push-gate --timeout 0.001', { tool_input: { command: 'git push' } }, env);
+    expect(answer.systemMessage).toContain('did not finish');
+    expect(await selection()).toMatchObject({ skipped: [], reasons: [expect.stringContaining('did not finish')] });
   });
 });

@@ -45,15 +45,16 @@ export async function changesFor(
   const framework = serverRendererOf(files, portablePath(tree.folder, `${project.root}/package.json`));
   if (framework) return untraced(`With ${framework}, any file may also run on the server.`);
 
+  const { hasWebServer, hasOtherBrowsers } = await readPlaywrightSettings(project);
   const conditions = new Map(
     [...groups].flatMap(([target, group]) => {
-      const hash = conditionsOf(project.root, target);
+      const hash = conditionsOf(project.root, target, hasWebServer);
       return group.map(({ file }) => [file, hash] as const);
     }),
   );
   return {
     async select(all) {
-      if (askedBy === 'person' && (await readPlaywrightSettings(project)).hasOtherBrowsers)
+      if (askedBy === 'person' && hasOtherBrowsers)
         return everything(specs, 'The config has Firefox or WebKit projects, and only Chromium tells what ran.');
       return selectSpecs(project, files, { specs, all, conditions }).catch((error) =>
         everything(specs, `The footprints could not be used: ${messageOf(error)}`),

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Response } from '@playwright/test';
 import { isLocal } from '../../../project/local-url.ts';
 
-const MAP_LIMIT_MS = 5000;
+const DOWNLOAD_LIMIT_MS = 8000;
 /** Packages, and what bundlers and dev servers add of their own. */
 const TOOLING =
   /\/node_modules\/|^\/(@(?!fs\/)|__hover\/)|\/(rolldown-runtime|preload-helper|modulepreload-polyfill)[^/]*$/;
@@ -35,7 +35,11 @@ export function scriptKeeper(folder: string): (response: Response) => Promise<st
   }
 
   async function read(response: Response): Promise<string> {
-    const text = new TextDecoder().decode(await response.body());
+    // The browser drops a body when its page moves on.
+    const text = await response.body().then(
+      (body) => new TextDecoder().decode(body),
+      () => download(response.url()),
+    );
     const id = createHash('sha1').update(response.url()).update(text).digest('hex');
     if (!kept.has(id)) kept.set(id, keep(id, text, response.url()));
     await kept.get(id);
@@ -62,6 +66,11 @@ async function sourceMapOf(text: string, scriptUrl: string): Promise<string | un
   if (inline) return Buffer.from(address.slice(inline[0].length), 'base64').toString();
   const url = new URL(address, scriptUrl);
   if (url.origin !== new URL(scriptUrl).origin) return undefined;
-  const response = await fetch(url, { redirect: 'error', signal: AbortSignal.timeout(MAP_LIMIT_MS) });
-  return response.ok ? response.text() : undefined;
+  return download(url.href);
+}
+
+async function download(url: string): Promise<string> {
+  const response = await fetch(url, { redirect: 'error', signal: AbortSignal.timeout(DOWNLOAD_LIMIT_MS) });
+  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+  return response.text();
 }

@@ -1,0 +1,134 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { readTree } from '../src/project/file-ids.ts';
+import { whyElsewhere } from '../src/spec/changed/elsewhere.ts';
+import { Files } from '../src/spec/changed/files.ts';
+import { Imports } from '../src/spec/changed/imports.ts';
+import { originsOf, unitsRun } from '../src/spec/changed/origins.ts';
+import { changedUnits, readUnits } from '../src/spec/changed/units.ts';
+import { createProject } from './helpers/project.ts';
+
+const filesOf = (files) => new Files(readTree(createProject(files, { playwright: false }).root));
+const changed = (path, before, now) => changedUnits(readUnits(path, before).top, readUnits(path, now).top);
+
+describe('the units that an edit changes', () => {
+  const MODULE = `import { used, unused } from './other';
+const LIMIT = 3;
+export function outer({ size }) { const inner = () => used(size); return <b onClick={inner}>outer</b>; }
+class Box { field = 'field'; method(@inject('token') dep) {} get value() { return 'value'; } }`;
+  const VUE = `<script>export const shared = 'shared';</script>
+<script setup lang="ts" generic="T extends Array<string>">
+import Child from './Child.vue';
+const label: string = 'label';
+</script>
+<template><template v-if="label">markup</template></template>
+<route>{ path: '/custom' }</route>
+<style>b { color: red }</style>`;
+  const SVELTE = `<script module>export const shared = 'shared';</script>
+<script>import Child from './Child.svelte'; let label = 'label';</script>
+<b>markup</b><style>b { color: red }</style>`;
+
+  test.for([
+    ['>outer<', '>other<', [1]],
+    ['{ size }', '{ size, colour }', [1]],
+    ['used(size)', 'used(size + 1)', [2]],
+    ["'value'", "'other'", [3]],
+    ['= 3', '= 4', [0]],
+    ["'field'", "'other'", [0]],
+    ["'token'", "'other'", [0]],
+    ['function outer', 'async function outer', [0]],
+    ['{ size }', '{ size }, more', [0]],
+    ['used(size)', 'used(unused)', [0]],
+    ['used(size)', "used(require('./gone'))", [0]],
+    ['used(size)', "used(new URL('./gone', import.meta.url))", [0]],
+    ['{ const inner', "{ 'use server'; const inner", [0]],
+  ])('in a module, from %s to %s', ([from, to, units]) => {
+    expect(changed('a.tsx', MODULE, MODULE.replace(from, to))).toEqual(units);
+  });
+
+  test.for([
+    ['a.vue', VUE, ['shared', 'Child.', 'red', 'custom']],
+    ['a.svelte', SVELTE, ['shared', 'Child.', 'red']],
+  ])('in %s', ([path, text, topLevel]) => {
+    const after = (word) => changed(path, text, text.replace(word, `x${word}`));
+    expect(topLevel.map(after)).toEqual(topLevel.map(() => [0]));
+    expect(['label', 'markup'].map(after)).toEqual([[1], [1]]);
+  });
+
+  test('never come to none', () => {
+    const edits = fc.tuple(fc.nat(MODULE.length), fc.nat(3), fc.constantFrom('', 'x', ' ', ';', '()=>1', '😀', '}{'));
+    const isNoticed = ([at, length, text]) => {
+      const now = MODULE.slice(0, at) + text + MODULE.slice(at + length);
+      return now === MODULE || !readUnits('a.tsx', now) || changed('a.tsx', MODULE, now).length > 0;
+    };
+    fc.assert(fc.property(edits, isNoticed), { seed: 1, numRuns: 500 });
+  });
+});
+
+describe('a script that is served as it is', () => {
+  const TEXT = "// é😀\nfunction idle() {\n  return 'idle';\n}\nfunction busy() {\n  return 'busy';\n}\n";
+  const rangesIn = (script) => [
+    [0, script.length, true],
+    ...[...script.matchAll(/function (\w+)[^}]*\}/g)].map(({ 0: all, 1: name, index }) => [
+      index,
+      index + all.length,
+      name === 'busy',
+    ]),
+  ];
+
+  test.for([
+    ['plain', TEXT, TEXT],
+    ['from Windows', `\uFEFF${TEXT.replaceAll('\n', '\r\n')}`, TEXT.replaceAll('\n', '\r\n')],
+  ])('is matched with its file: %s', ([, saved, script]) => {
+    const origins = originsOf(filesOf({ 'public/ä b.js': saved }), 'http://localhost/%C3%A4%20b.js?v=2', script);
+    expect([...unitsRun(origins, rangesIn(script))]).toEqual([['public/ä b.js', [0, 2]]]);
+    expect([...unitsRun(origins, rangesIn(`${script} `))]).toEqual([['public/ä b.js', [0, 1, 2]]]);
+  });
+
+  test('is stale when a line differs', () => {
+    const files = filesOf({ 'public/app.js': TEXT });
+    expect(originsOf(files, 'http://localhost/app.js', TEXT.replace("'idle'", '1')).gap).toMatch(/may be stale/);
+  });
+});
+
+describe('a file that the browser loads', () => {
+  const why = (more) => {
+    const files = filesOf({
+      'web/main.js': "import './lib/price.js';",
+      'web/lib/price.js': 'export default 1;',
+      ...more,
+    });
+    const loaded = new Set(['web/main.js', 'web/lib/price.js']);
+    return whyElsewhere('web/lib/price.js', { files, imports: new Imports(files), loaded, specs: new Set() });
+  };
+
+  test.for([
+    ['by require', { 'server.js': "require('./web/lib/price')" }],
+    ['through another such file', { 'server.js': "vite.ssrLoadModule('/web/main.js')" }],
+    ['through a barrel', { 'server.js': "import './web/lib'", 'web/lib/index.js': "export * from './price.js';" }],
+    ['by an alias', { 'server.js': "import price from '@/lib/price'" }],
+    ['by an alias of any name', { 'server.js': "import price from '#money'" }],
+    ['as a package', { 'server.js': "import '@acme/web'", 'web/package.json': '{ "name": "@acme/web" }' }],
+    ['by a path that is put together', { 'server.js': "await import(join(root, 'price.js'))" }],
+    ['from a folder', { 'server.js': "for (const name of readdirSync('web/lib')) require(name)" }],
+    [
+      'in a cycle',
+      { 'server.js': "import './routes.js'", 'routes.js': "import './server.js'; import './web/main.js'" },
+    ],
+  ])('may be run by a server %s', ([, files]) => {
+    expect(why(files)).toMatch(/^(server|routes)\.js, which no spec's browser loaded/);
+  });
+
+  test('may be rendered by a server when the page hydrates, or its package has such a framework', () => {
+    expect(why({ 'web/main.js': "import './lib/price.js'; hydrateRoot(app)" })).toMatch(/hydrates/);
+    expect(why({ 'web/package.json': '{ "dependencies": { "next": "16" } }' })).toMatch(/^next may/);
+  });
+
+  test.for([
+    ['only serves it', { 'server.js': "import fs from 'node:fs'; fs.readFileSync('web/lib/price.js')" }],
+    ['takes only its types', { 'server.ts': "import type { Price } from './web/lib/price.js'" }],
+    ['has a file of the same name', { 'api/server.js': "import './lib/price.js'", 'api/lib/price.js': '' }],
+  ])("is the browser's alone when a server %s", ([, files]) => {
+    expect(why(files)).toBeUndefined();
+  });
+});
