@@ -13,7 +13,9 @@ export function conditionsOf(root: string, target: string, startsServers: boolea
   const receipts = RECEIPTS.map((name) => `node_modules/${name}`);
   const installed = [...foldersUpFrom(root).flatMap((folder) => existingFiles(folder, receipts)), findBrowser() ?? []];
   const stamps = installed.flat().map((file) => [file, statSync(file, { throwIfNoEntry: false })?.mtimeMs]);
-  const variables = Object.entries(process.env).filter(([name]) => FOR_SPECS.test(name) || (startsServers && FOR_SERVERS.test(name)));
+  const variables = Object.entries(process.env).filter(
+    ([name]) => FOR_SPECS.test(name) || (startsServers && FOR_SERVERS.test(name)),
+  );
   return createHash('sha256')
     .update(JSON.stringify([new URL(target).href, stamps, variables.sort()]))
     .digest('base64url');
