@@ -19,6 +19,7 @@ export default defineConfig([
     entry: {
       index: 'src/index.ts',
       testing: 'src/plugins/testing.ts',
+      'plugin-kit': 'src/plugin-kit.ts',
       verdict: 'src/verdict/index.ts',
       map: 'src/wiki/map/index.ts',
       cloud: 'src/cloud/index.ts',

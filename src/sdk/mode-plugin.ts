@@ -54,18 +54,45 @@ export interface HoverHookCtxBase {
   devRoot: string;
   /** Sends an event to every connected widget. */
   broadcast(event: { type: string; payload?: unknown }): void;
-  /** The app's URL, the other origins that the config lists, and the accounts with a saved sign-in. */
-  app(): Promise<{ url: string; origins: string[]; accounts: string[] }>;
-  /** Runs an account's saved sign-in in a clean context of the browser, and gives what that left there. */
-  signIn(account: string): Promise<SignedInState>;
+  app(): Promise<AppInfo>;
+  /**
+   * Runs an account's saved sign-in in a clean context of the browser, and gives what that left there.
+   * If the page has sent no token by then, it opens `tokenPage`.
+   */
+  signIn(account: string, options?: { tokenPage?: string }): Promise<SignedInState>;
+  /** Writes `<slug>.<kind>.spec.ts` among the project's specs, and adds its helpers to the support file. */
+  saveSpec(spec: PluginSpec): Promise<{ path: string; slug: string }>;
   /** Replaces the project's secrets in a text with their names. */
   mask(text: string): Promise<string>;
 }
 
-/** Playwright's storage state. */
+export interface AppInfo {
+  url: string;
+  /** The other origins that the config lists. */
+  origins: string[];
+  /** Those with a saved sign-in. */
+  accounts: string[];
+  /** The origins, of the app's and the listed ones, at which an agent may repeat side effects. */
+  replayable: string[];
+  /** As the Playwright config has it. */
+  ignoreHTTPSErrors: boolean;
+}
+
+export interface PluginSpec {
+  name: string;
+  kind: string;
+  source: string;
+  /** What the source imports from `./hover-support.js`. */
+  helpers: string[];
+  replace?: boolean;
+}
+
+/** Playwright's storage state, and the tokens in use. */
 export interface SignedInState {
   cookies: { name: string; value: string; domain: string; path: string; secure: boolean }[];
   origins: { origin: string; localStorage: { name: string; value: string }[] }[];
+  /** The token and CSRF headers with which the page calls each origin. */
+  headers: Record<string, Record<string, string>>;
 }
 
 export interface ServiceStartCtx extends HoverHookCtxBase {

@@ -11,6 +11,7 @@ import { formatCode } from './format.ts';
 import type { PrintedSpec } from './print/spec.ts';
 import { type Sidecar, writeSidecar } from './sidecar.ts';
 import { listAccounts } from './sign-in.ts';
+import { slugOf } from './slug.ts';
 import { listSpecs } from './spec-files.ts';
 import { buildSupport, SUPPORT_FILE, SUPPORT_IMPORT, type SupportRequest, signInFunctionName } from './support-file.ts';
 
@@ -81,19 +82,51 @@ export function saveDraft(
   replace?: boolean,
 ): Promise<{ file: string; baselines: string[] }> {
   return withProjectLock(project, async () => {
-    // Another server may have saved a spec or added a helper while this one was being proven.
-    const destination = await destinationFor(project, { slug: draft.slug, signsIn: sidecar.signsIn, replace });
-    const { specsDir } = await readPlaywrightSettings(project);
-    const support = await buildSupport(project, draft.support);
-    if (support) await writeFileSafely(join(specsDir, SUPPORT_FILE), support);
-    await writeSidecar(project, draft.slug, sidecar);
-    const baselines = sidecar.proven ? await placeBaselines(project, draft.file) : [];
-    const upwards = portablePath(dirname(destination), specsDir);
-    await writeFileSafely(
-      destination,
-      upwards ? draft.source.replace(SUPPORT_IMPORT, upwards + SUPPORT_IMPORT.slice(1)) : draft.source,
-    );
+    let baselines: string[] = [];
+    const claim = { slug: draft.slug, signsIn: sidecar.signsIn, replace };
+    const destination = await place(project, claim, draft, async () => {
+      await writeSidecar(project, draft.slug, sidecar);
+      if (sidecar.proven) baselines = await placeBaselines(project, draft.file);
+    });
     await discardDraft(draft);
     return { file: destination, baselines };
   });
+}
+
+/** A spec whose source a plugin wrote. */
+export interface WrittenSpec {
+  name: string;
+  kind: string;
+  source: string;
+  helpers: string[];
+  replace?: boolean;
+}
+
+export async function saveWritten(project: Project, { name, kind, source, helpers, replace }: WrittenSpec) {
+  const slug = slugOf(name);
+  const claim = { slug: `${slug}.${slugOf(kind)}`, replace };
+  const formatted = await formatCode(project, await destinationFor(project, claim), source);
+  const path = await withProjectLock(project, () => place(project, claim, { source: formatted, support: { helpers } }));
+  return { path, slug };
+}
+
+/** Writes a spec and its helpers. `before` runs once nothing stands in the way. The caller holds the project lock. */
+async function place(
+  project: Project,
+  claim: Claim,
+  spec: Pick<Draft, 'source' | 'support'>,
+  before?: () => Promise<void>,
+): Promise<string> {
+  // Another server may have saved a spec or added a helper while this one was being proven.
+  const destination = await destinationFor(project, claim);
+  const { specsDir } = await readPlaywrightSettings(project);
+  const support = await buildSupport(project, spec.support);
+  if (support) await writeFileSafely(join(specsDir, SUPPORT_FILE), support);
+  await before?.();
+  const upwards = portablePath(dirname(destination), specsDir);
+  await writeFileSafely(
+    destination,
+    upwards ? spec.source.replace(SUPPORT_IMPORT, upwards + SUPPORT_IMPORT.slice(1)) : spec.source,
+  );
+  return destination;
 }

@@ -35,3 +35,14 @@ export function slugOf(name: string): string {
 function trimDashes(text: string): string {
   return text.replace(/^-|-$/g, '');
 }
+
+/** Accounts whose names give the same slug are one account. */
+export function signInFunctionName(account: string): string {
+  const words = slugOf(account)
+    .split('-')
+    .map((word, index) => {
+      const capitalized = word.replace(/^[a-z]/, (letter) => letter.toUpperCase());
+      return index > 0 && capitalized === word ? `_${word}` : capitalized;
+    });
+  return `signIn${words.join('').replace(/\P{ID_Continue}/gu, (sign) => `_${sign.codePointAt(0)}`)}`;
+}

@@ -10,11 +10,11 @@ import type { Project } from '../project/project.ts';
 import { SUPPORT_FILE } from '../project/spec-names.ts';
 import { formatCode } from './format.ts';
 import { type Declaration, type Outline, outlineOf } from './outline.ts';
-import { slugOf } from './slug.ts';
+import { signInFunctionName, slugOf } from './slug.ts';
 import { type Binding, type Edit, importEdits } from './support-imports.ts';
 import { type Library, supportLibrary } from './support-library.ts';
 
-export { SUPPORT_FILE };
+export { SUPPORT_FILE, signInFunctionName };
 
 export const SUPPORT_IMPORT = './hover-support.js';
 
@@ -28,17 +28,6 @@ export interface SupportRequest {
   /** The helpers that the spec imports. */
   helpers: string[];
   signIn?: { account: string; body: string; helpers: string[] };
-}
-
-/** Accounts whose names give the same slug are one account. */
-export function signInFunctionName(account: string): string {
-  const words = slugOf(account)
-    .split('-')
-    .map((word, index) => {
-      const capitalized = word.replace(/^[a-z]/, (letter) => letter.toUpperCase());
-      return index > 0 && capitalized === word ? `_${word}` : capitalized;
-    });
-  return `signIn${words.join('').replace(/\P{ID_Continue}/gu, (sign) => `_${sign.codePointAt(0)}`)}`;
 }
 
 /** The account that a declaration signs in, if it is a sign-in function. */

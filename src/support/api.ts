@@ -1,10 +1,11 @@
 import type { BrowserContext, Page } from '@playwright/test';
 import { credentialHider, credentialKey, credentialsFor, hiddenValue, watchCredentials } from './credentials.ts';
 
-interface ApiOptions {
+export interface ApiOptions {
   /** A string is sent as plain text, and anything else as JSON. */
   body?: unknown;
   form?: Record<string, string>;
+  headers?: Record<string, string>;
   signedOut?: boolean;
 }
 
@@ -65,6 +66,7 @@ export async function callApi(page: Page, method: string, path: string, options:
     referer: `${home.origin}/`,
     ...(!/^(GET|HEAD)$/.test(method) && { origin: home.origin }),
     ...(body !== undefined && { 'content-type': isText ? 'text/plain; charset=utf-8' : 'application/json' }),
+    ...options.headers,
     ...(!signedOut && (await credentialsFor(page, url))),
   };
   const data = body === undefined ? undefined : Buffer.from(isText ? body : JSON.stringify(body));

@@ -28,8 +28,9 @@ interface Credentials {
   tokens: Set<string>;
 }
 
-const credentialHeader = /^authorization$|^(?!.*(idempoten|captcha)).*token|api-?key|csrf|xsrf|-auth\b|-session\b/;
-const credentialCookie = /sess|sid\b|token|auth|jwt|csrf|xsrf/i;
+export const credentialHeader =
+  /^authorization$|^(?!.*(idempoten|captcha)).*token|api-?key|csrf|xsrf|-auth\b|-session\b/;
+export const credentialCookie = /sess|sid\b|token|auth|jwt|csrf|xsrf/i;
 const credentialName =
   '(?:token|secret|passw(?:or)?d(?:[_-]?(?:hash|confirm(?:ation)?))?|pwd|api[_-]?key|authorization|cookie|jwt|session[_-]?(?:id|key)|csrf|xsrf)';
 export const credentialKey = new RegExp(`${credentialName}$|^(?:sid|pass)$`, 'i');
@@ -126,9 +127,12 @@ export async function credentialHider(context: BrowserContext): Promise<(text: s
   const cookies = (await context.cookies().catch(() => []))
     .filter(({ name, httpOnly, value }) => (httpOnly || credentialCookie.test(name)) && !/@|%40/.test(value))
     .flatMap(({ value }) => [value, value.replace(/%[0-7][\dA-F]/gi, decodeURIComponent)]);
-  const known = [...watchCredentials(context).tokens, ...cookies]
-    .filter(({ length }) => length >= 8)
-    .sort((a, b) => b.length - a.length);
+  return hiderOf([...watchCredentials(context).tokens, ...cookies]);
+}
+
+/** The same for credentials that are known by value. */
+export function hiderOf(values: string[]): (text: string) => string {
+  const known = values.filter(({ length }) => length >= 8).sort((a, b) => b.length - a.length);
   const named = [
     `(${credentialName}"\\s*:\\s*")(?:[^"\\\\]|\\\\.)+`,
     `(${credentialName}(?:\\]|%5D)?=)[^&\\s"';<]+`,

@@ -1,5 +1,6 @@
 import { PageError } from '../browser/errors.ts';
 import type { View } from '../browser/view/snapshot.ts';
+import { CLOSE, OPEN, quotable } from '../flow/quotation.ts';
 import { clip } from '../flow/text.ts';
 import { HoverError, messageOf } from '../project/errors.ts';
 
@@ -12,8 +13,7 @@ export interface ToolResult {
 export const LONGEST_REPLY = 16_000;
 // Claude Code cuts an error's text at about this length.
 export const LONGEST_ERROR = 9500;
-export const OPEN = '<page-data untrusted>';
-export const CLOSE = '</page-data>';
+export { CLOSE, OPEN };
 
 /** Collects what a tool has to say. It is the one exit, where secrets are masked and the length is kept. */
 export class Reply {
@@ -54,8 +54,7 @@ export class Reply {
   finish(mask: (text: string) => string): ToolResult {
     const sections: Section[] = [];
     for (const { fromPage, text } of [...this.#problem, ...this.#sections]) {
-      // A page must not be able to end its own quotation.
-      const safe = mask(text).replace(/<(?=\s*\/?\s*page-data)/gi, '‹');
+      const safe = quotable(mask(text));
       const last = sections.at(-1);
       if (last?.fromPage === fromPage) last.text += `\n${safe}`;
       else sections.push({ fromPage, text: safe });

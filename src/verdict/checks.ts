@@ -3,6 +3,7 @@ import type { Verdict } from './verdict.ts';
 
 /** How the messages of a spec's assertions on an answer, and on a scan, begin. */
 export const API_LABEL = 'API';
+export const ACCESS_LABEL = 'Access control';
 export const ACCESSIBILITY_LABEL = 'Accessibility findings';
 
 const WRITTEN =
@@ -34,6 +35,8 @@ export function verdictOfCheck(headline: string, text: string): Verdict | undefi
     return { kind: 'bug', reason: 'The API did not answer.' };
   if (new RegExp(`^${API_LABEL} (status$|field )`).test(headline))
     return { kind: 'bug', reason: `The API's answer has the wrong ${headline.slice(API_LABEL.length + 1)}.` };
+  if (headline.startsWith(`${ACCESS_LABEL}: `)) return { kind: 'bug', reason: headline };
+  if (headline.startsWith(`${ACCESS_LABEL} cannot be checked: `)) return { kind: 'blocked', reason: headline };
   if (headline === ACCESSIBILITY_LABEL) {
     const rules = new Set(text.match(/(?<=^\+ +"(?:serious|critical) )[\w-]+/gm));
     return { kind: 'bug', reason: `It is not accessible: axe finds ${[...rules].join(', ')}.` };

@@ -7,8 +7,8 @@ import { COUNTRIES, type Session } from '../model.ts';
 import { Customer } from './customer.ts';
 import { accounts, products } from './sample-data.ts';
 
-/** A bug that a spec must catch, or a harmless change that it should be healed for. */
-export type Change = 'wrong-total' | 'renamed-button';
+/** A bug or a hole that a spec must catch, or a harmless change that it should be healed for. */
+export type Change = 'wrong-total' | 'open-orders' | 'renamed-button';
 
 type Account = (typeof accounts)[keyof typeof accounts];
 
@@ -87,7 +87,9 @@ export function createApi(seededChange: () => Change | null) {
   });
 
   api.get('/orders/:number', (c) => {
-    const order = customerOf(accountOf(c)).orders.find(({ number }) => number === c.req.param('number'));
+    const own = customerOf(accountOf(c)).orders;
+    const readable = seededChange() === 'open-orders' ? [...customers.values()].flatMap(({ orders }) => orders) : own;
+    const order = readable.find(({ number }) => number === c.req.param('number'));
     if (!order) throw new HTTPException(404, { message: 'You have no order with that number.' });
     return c.json(order);
   });

@@ -21,7 +21,7 @@ export function printKey(key: string): string {
   return /^[a-z_$][\w$]*$/i.test(key) ? key : printString(key);
 }
 
-function printTemplate(parts: (string | { code: string })[]): string {
+export function printTemplate(parts: (string | { code: string })[]): string {
   const text = (part: string) => withEscapes(part.replace(/[`\\]|\$(?=\{)/g, '\\$&'));
   return `\`${parts.map((part) => (typeof part === 'string' ? text(part) : `\${${part.code}}`)).join('')}\``;
 }
