@@ -31,11 +31,11 @@ async function heal(before, after, { does = 'click', written } = {}) {
     return driver.tree.get((await idsFound(driver, tab.page.locator('[it]')))[0]);
   };
   let [chain, control] = [written];
-  if (!written) {
+  if (before) {
     const marked = await show(before);
     const setting = { tree: driver.tree, run: driver.run, hints: [], earlier: [] };
     const node = does === 'fill' ? marked : pointerTarget({ setting: () => setting }, marked);
-    chain = chainOf((await confirmLocator(driver, node, setting)).locator, driver.run.bindings);
+    chain ??= chainOf((await confirmLocator(driver, node, setting)).locator, driver.run.bindings);
     [control] = JSON.parse(JSON.stringify(controlAt(chain, node.id, driver.tree, driver.run)));
   }
   const wanted = await show(after);
@@ -60,6 +60,27 @@ const only = (name) => (who) => button(name, 'edit', who === 'Bo' ? 'it' : '');
 const form = (fields, submit = '<button>Send</button>') => `<h1>Contact</h1><form>${fields}${submit}</form>`;
 const card = (title, key, text, more = '') =>
   `<div style="cursor: pointer" data-plan="${key}" ${more}><h3>${title}</h3><p>${text}</p></div>`;
+const sections = (titles) =>
+  Object.entries(titles)
+    .map(
+      ([key, title]) =>
+        `<fieldset><legend>${title}</legend><label>Postcode <input name="${key}_postcode" ${key === 'bill' ? 'it' : ''}></label></fieldset>`,
+    )
+    .join('');
+const icon = (name) => `<svg class="pic-${name} pic-icon" width="9" height="9"></svg>`;
+const tool = (label, picture, more = '') => `<button aria-label="${label}" ${more}>${icon(picture)}</button>`;
+const bar = (middle) => `<p><button>Bold</button>${middle}<button>Help</button></p>`;
+const lines = (names, control) =>
+  `<div>${names.map((name) => `<div class="line">${control(name)}<a class="who" href="#">${name}</a></div>`).join('')}</div>`;
+const outline = (className) =>
+  `<section><h2>Flows</h2><ul>${['Ada', 'Bo'].map((name) => `<li><div><b>${name}</b>${button('', 'hide', `class="${className}" style="height: 9px" ${name === 'Bo' ? 'it' : ''}`)}</div></li>`).join('')}</ul></section>`;
+const menus = (names) =>
+  `<p>${names.map((name) => `<span role="button" ${name === 'Insert' ? 'it' : ''}><button title="${name}">${icon('')}</button></span>`).join('')}</p>`;
+const link = (name, ...args) => ({ name, args });
+const role = (kind, name) =>
+  link('getByRole', code.value(kind), ...code.options(name ? { name: code.value(name), exact: code.value(true) } : {}));
+
+const having = (text) => link('filter', ...code.options({ hasText: code.value(text) }));
 
 describe('with a fingerprint', () => {
   test.each([
@@ -111,6 +132,42 @@ describe('with a fingerprint', () => {
       card('Team plan', 'team', 'Ten seats') + card('Solo plan', 'starter', 'One seat', 'it'),
       "'Solo plan'",
     ],
+    [
+      'a new name on the same icon',
+      bar(tool('Edit this note', 'pencil', 'it')),
+      bar(tool('Make changes', 'pencil', 'it')),
+      "'Make changes'",
+    ],
+    [
+      'a new caption that opens the same panel',
+      bar('<button aria-controls="filters" it>Refine</button>'),
+      bar('<button aria-controls="filters" it>Narrow down</button>'),
+      "'Narrow down'",
+    ],
+    [
+      'other words for the sort of control',
+      bar('<button it>Account dropdown</button>'),
+      bar('<button it>Open account menu</button>'),
+      "'Open account menu'",
+    ],
+    [
+      'a control that assistive technology never saw',
+      `<div aria-hidden="true">${button('Archive', 'shelve', 'it')}</div>`,
+      `<div aria-hidden="true">${button('Put away', 'shelve', 'it')}</div>`,
+      "'Put away'",
+    ],
+    [
+      'a name that gained its shortcut',
+      bar('<button it>Italic</button>'),
+      bar('<button it>Italic (Ctrl+Shift+I)</button>'),
+      'Italic (',
+    ],
+    [
+      'a new name on an icon that only a namesake shares',
+      `<header>${tool('close', 'cross')}</header><h2>Note</h2><main>${bar(tool('close', 'cross', 'it'))}</main>`,
+      `<header>${tool('close', 'cross')}</header><h2>Note</h2><main>${bar(tool('close the open draft', 'cross', 'it'))}</main>`,
+      "'close the open draft'",
+    ],
   ])('repairs %s', async (_, before, after, part) => {
     expect(await heal(before, after)).toEqual({ locator: expect.stringContaining(part) });
   });
@@ -127,6 +184,12 @@ describe('with a fingerprint', () => {
       '<label>Town <input it></label>',
       '<input placeholder="Your town" it>',
       "'Your town'",
+    ],
+    [
+      'a name that became a prompt',
+      '<input placeholder="Tag name" it>',
+      '<input placeholder="Add a tag" it>',
+      "'Add a tag'",
     ],
   ])('repairs a field with %s', async (_, before, after, part) => {
     const other = '<label>Name <input></label>';
@@ -242,25 +305,96 @@ describe('with a fingerprint', () => {
       button('Pay now', 'pay') + button('Pay here', 'pay'),
       'about as likely',
     ],
+    [
+      'another object under the same icon',
+      bar(tool('Export CSV', 'arrow', 'it')),
+      bar(tool('Export PDF', 'arrow')),
+      'nothing but its place',
+    ],
+    [
+      'a new caption beside the same caret',
+      bar(`<button it>Sort ${icon('caret')}</button>`),
+      bar(`<button>Group ${icon('caret')}</button>`),
+      'nothing but its place',
+    ],
+    [
+      'another name and icon on the same handler',
+      bar(button(`${icon('bolt')} Active`, 'flip', 'it')),
+      bar(button(`${icon('book')} Logged`, 'flip')),
+      'its icon changed',
+    ],
+    [
+      'another name on a handler that only passes the event on',
+      bar(button('Active', 'event.preventDefault(); props.onClick', 'it')),
+      bar(button('Logged', 'event.preventDefault(); props.onClick')),
+      'nothing but its place',
+    ],
+    [
+      'another subject in the same sort of control',
+      bar('<button it>Account dropdown</button>'),
+      bar('<button>Language dropdown</button>'),
+      'nothing but its place',
+    ],
+    [
+      'the control of the next line, once it is the only one',
+      lines(['Ada', 'Bo'], only('Close')),
+      lines(['Ada', 'Bo'], (name) => (name === 'Ada' ? button('Close', 'edit') : '')),
+      'No element is clearly',
+    ],
+    [
+      "a row's namesake of a tab that is gone",
+      `<div role="tablist"><div role="tab" it>More</div></div>${rows(['Ada', 'Bo'], () => button('more', 'actions'))}`,
+      rows(['Ada', 'Bo'], () => button('more', 'actions')),
+      'it was there before',
+    ],
+    [
+      "a twin of a section's field",
+      sections({ bill: 'Billing', ship: 'Shipping' }),
+      sections({ ship: 'Shipping', gift: 'Gift' }),
+      'one of the other sections',
+    ],
+    [
+      'a longer name that gained a handler',
+      bar('<button it>Copy</button>'),
+      bar(button('Copy link', 'share')),
+      'handler code changed',
+    ],
   ])('refuses %s', async (_, before, after, part) => {
     expect(await heal(before, after)).toEqual({ refusal: expect.stringContaining(part) });
   });
 
-  test('refuses another field in the same place', async () => {
-    const page = (label) => form(`<label>Name <input></label><label>${label} <input it></label>`);
-    expect(await heal(page('Company name'), page('Display name'), { does: 'fill' })).toHaveProperty('refusal');
+  test.each(['Display name', 'Company size', 'Company name for tax invoices'])(
+    'refuses the field %s in the place of Company name',
+    async (other) => {
+      const page = (label) => form(`<label>Name <input></label><label>${label} <input it></label>`);
+      expect(await heal(page('Company name'), page(other), { does: 'fill' })).toHaveProperty('refusal');
+    },
+  );
+
+  test('repairs a control in a row that an outer text picks too', async () => {
+    const section = link('locator', code.value('section'));
+    const written = [section, having('Flows'), role('listitem'), having('Bo'), link('locator', code.value('.eye'))];
+    expect(await heal(outline('eye'), outline('eye-toggle'), { written })).toEqual({
+      locator: expect.stringMatching(/'Flows'.*'Bo'/),
+    });
+  });
+
+  test('follows a control that was in no row into a list', async () => {
+    const share = button(icon('link'), 'share', 'it');
+    const page = (draft, tools) =>
+      `<div><p>Draft</p>${draft}</div><ul><li>${button('Print', 'print')}${tools}</li></ul>`;
+    const written = [link('locator', code.value('div')), having('Draft'), role('button')];
+    expect(await heal(page(share, ''), page('', share), { written })).toEqual({ locator: expect.any(String) });
+  });
+
+  test('follows a counted wrapper by the name of the button in it', async () => {
+    const written = [link('locator', code.value('span')), link('nth', code.value(1))];
+    const [before, after] = [menus(['Heading', 'Insert', 'Table']), menus(['Insert', 'Table', 'Heading'])];
+    expect(await heal(before, after, { written })).toEqual({ locator: expect.any(String) });
   });
 });
 
 describe('with only a locator', () => {
-  const link = (name, ...args) => ({ name, args });
-  const role = (kind, name) =>
-    link(
-      'getByRole',
-      code.value(kind),
-      ...code.options(name ? { name: code.value(name), exact: code.value(true) } : {}),
-    );
-
   test.each([
     ['another spelling', [role('button', 'Sign in')], '<button it>Log in</button><button>Sign up</button>', "'Log in'"],
     [
@@ -296,6 +430,22 @@ describe('with only a locator', () => {
       button('<svg width="9" height="9"></svg>', 'closeAll'),
     ],
     ['a title of that name', [role('link', 'Export')], '<div style="cursor: move">Export</div>'],
+    [
+      'a tooltip of a button with another name',
+      [role('button', 'More actions')],
+      '<button title="More actions">Share</button>',
+    ],
+    ['a cross without a name', [role('button', 'Close')], `<button>${icon('close')}</button>`],
+    [
+      'the one row that is left',
+      [link('locator', code.value('#user-cy > .remove'))],
+      '<ul><li id="user-ada">Ada <button class="remove">Remove</button></li></ul>',
+    ],
+    [
+      'the one that is left of those it counted',
+      [role('button', 'Remove'), link('nth', code.value(1))],
+      '<button>Remove</button>',
+    ],
     ['a synonym', [role('button', 'Remove')], '<button>Delete</button>'],
     ['a link in the header', [role('button', 'Check out')], '<header><a href="/out">Check out</a></header>'],
     ['a dialog that did not open', [role('dialog'), role('button', 'Delete')], '<button>Delete</button>'],

@@ -1,15 +1,14 @@
 import type { Driver } from '../browser/driver.ts';
 import { appErrorsIn } from '../browser/journal.ts';
-import { controlOf, sketchOf } from '../browser/locate/sketch.ts';
+import { controlOf } from '../browser/locate/sketch.ts';
 import { type Chain, chainCode, linksOf, mapLeaves, plainValue } from '../flow/chain.ts';
 import { code } from '../flow/code.ts';
-import type { PageNode } from '../flow/page-node.ts';
 import { controlAt, locatorText } from '../spec/controls.ts';
 import { errorMark, type Verdict } from '../verdict/index.ts';
 import { matchLocator } from './match/guess.ts';
-import { type Candidate, type Match, matchFingerprint, type Search, wasRival } from './match/match.ts';
+import { type Candidate, type Match, matchFingerprint, type Search } from './match/match.ts';
 import { read, spelled, splitSelector } from './match/reading.ts';
-import { weigh } from './match/weigh.ts';
+import { isMistaken } from './match/rivals.ts';
 import { lostText, relocate } from './relocate.ts';
 import type { Scene } from './scene.ts';
 import type { Direction, Visit } from './visit.ts';
@@ -73,7 +72,9 @@ export class Examiner {
     const found = await scene.find(visit.chain);
     if (found.length > 1 && visit.shorthand) return 'ready';
     if (found.length !== 1) return found.length === 0 ? 'lost' : 'doubled';
-    if (found[0] && this.#isMistaken(scene, visit, found[0])) return 'mistaken';
+    const { control, chain } = visit;
+    if (found[0] && control && !control.asserted && isMistaken(control, chain, found[0], scene.driver))
+      return 'mistaken';
     if (visit.forced || NEEDS_NO_BOX.test(method)) return 'ready';
     const locator = scene.locate(visit.chain);
     const asking = Promise.all([
@@ -82,16 +83,6 @@ export class Examiner {
     ]);
     const [visible, enabled] = await scene.driver.tabs.attend(asking.catch(() => []));
     return visible ? (enabled ? 'ready' : 'disabled') : 'hidden';
-  }
-
-  /** A locator by position, or by a part of a name, goes on finding something after its element has gone. */
-  #isMistaken({ driver: { tree, run } }: Scene, { control, chain }: Visit, found: PageNode): boolean {
-    if (!control || control.asserted) return false;
-    const now = sketchOf(controlOf(tree, found), tree, run);
-    if (now.name === control.name && (now.name || !read(chain).positional)) return false;
-    const standards = { rivals: control.rivals, unreliable: new Set<string>() };
-    const weighing = weigh(control, now, standards);
-    return weighing.identifiedBy.length === 0 && wasRival(control, now, weighing, standards);
   }
 
   /** Takes note of a visit whose locator works, and fingerprints its element if that has not been done. */

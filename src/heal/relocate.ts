@@ -84,6 +84,7 @@ async function* proposals(scene: Scene, old: Chain, node: PageNode, setting: Set
   if (stillFinds) for (const handle of handles.slice(0, 3)) yield [...scope, ...handle];
   for (const chain of fresh.slice(0, 3)) yield [...read(chain).scope, ...own];
   yield* fresh;
+  if (stillFinds) for (const handle of vague.slice(0, 3)) yield [...scope, ...asChain(handle)];
 
   const row = rowFinder(tree, terms.keys)(node);
   const frame = asChain(framePrefix(node, setting));

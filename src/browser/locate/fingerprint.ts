@@ -1,9 +1,9 @@
 import type { PageNode } from '../../flow/page-node.ts';
 import { alike, hasItemRole, isItem } from '../tree/items.ts';
-import { directText, labelOf, textBlocks } from '../tree/node-text.ts';
+import { directText, textBlocks } from '../tree/node-text.ts';
 import { type PageTree, walk } from '../tree/page-tree.ts';
 import { classesOf, type Run } from '../tree/query.ts';
-import { addressMark, isControl, placeIn, type Sketch, sketchOf, steadyText } from './sketch.ts';
+import { addressMark, captionOf, isControl, pictureOf, placeIn, type Sketch, sketchOf, steadyText } from './sketch.ts';
 
 /** An element as it was when a spec worked, with the others that it could be mistaken for. */
 export interface Fingerprint extends Sketch {
@@ -13,6 +13,10 @@ export interface Fingerprint extends Sketch {
   titles?: 'row' | 'item';
   /** Other items hold the same control. */
   repeated?: true;
+  /** It is in a row or a list item, be that the only one. */
+  listed?: true;
+  /** It was hidden from assistive technology while the spec worked. */
+  ariaHidden?: true;
   rivals: Sketch[];
 }
 
@@ -36,6 +40,8 @@ export function fingerprintOf(node: PageNode, tree: PageTree, run: Run): Fingerp
     page: pageMark(tree, run),
     titles: titledBy(node, tree),
     repeated: !!item || undefined,
+    listed: !!tree.closest(node, hasItemRole) || undefined,
+    ariaHidden: (tree.get(node.standIn) ?? node).ariaHidden,
     rivals: rivalsOf(node, tree, item).map((rival) => {
       const sketch = sketchOf(rival, tree, run);
       // Only a rival of the same name has to be told apart by where it stands.
@@ -51,10 +57,11 @@ export function isNamesake(one: string, other: string): boolean {
 
 /** The nearest container whose siblings hold a control of the same name. */
 export function repeatingItem(node: PageNode, tree: PageTree): PageNode | undefined {
-  const label = labelOf(node);
+  const label = captionOf(node);
   // Icons without a name are not the same control for that.
   const look = ({ icon, act, attributes }: PageNode) => (label || act === 'edit' ? '' : `${icon} ${attributes?.type}`);
-  const isTwin = (other: PageNode) => other.tag === node.tag && labelOf(other) === label && look(other) === look(node);
+  const isTwin = (other: PageNode) =>
+    other.tag === node.tag && captionOf(other) === label && look(other) === look(node);
   return tree
     .ancestorsOf(node)
     .slice(0, 8)
@@ -81,7 +88,7 @@ export function titledBy(node: PageNode, tree: PageTree): Fingerprint['titles'] 
 
 const wordsIn = (node: PageNode) =>
   new Set(
-    labelOf(node)
+    captionOf(node)
       .slice(0, 200)
       .toLowerCase()
       .match(/\p{L}{3,}/gu),
@@ -89,7 +96,7 @@ const wordsIn = (node: PageNode) =>
 
 /** Its neighbours, and the controls anywhere that share a word or a trait with it. Other rows' copies are left out. */
 function rivalsOf(node: PageNode, tree: PageTree, item: PageNode | undefined): PageNode[] {
-  const label = labelOf(node);
+  const label = captionOf(node);
   const words = wordsIn(node);
   const classes = classesOf(node);
   const list = item && tree.parentOf(item);
@@ -97,15 +104,16 @@ function rivalsOf(node: PageNode, tree: PageTree, item: PageNode | undefined): P
     !!item && !!list && tree.contains(list, other) && !tree.contains(item, other);
   const place = placeIn(tree, node);
   const others = tree.nodes
-    .filter((other) => (isControl(node) ? isControl(other) : directText(other) && labelOf(other) === label))
+    .filter((other) => (isControl(node) ? isControl(other) : directText(other) && captionOf(other) === label))
     .filter((other) => !tree.contains(other, node) && !tree.contains(node, other) && !isInOtherItem(other))
     .sort((a, b) => Math.abs(placeIn(tree, a) - place) - Math.abs(placeIn(tree, b) - place));
   const shares = (other: PageNode, name: string) =>
     node.attributes?.[name] !== undefined && node.attributes[name] === other.attributes?.[name];
   const likeness = (other: PageNode, nearness: number) =>
-    (labelOf(other) === label ? 8 : [...wordsIn(other)].filter((word) => words.has(word)).length * 3) +
+    (isNamesake(captionOf(other), label) ? 8 : [...wordsIn(other)].filter((word) => words.has(word)).length * 3) +
     (['href', 'name', 'title'].some((name) => shares(other, name)) ? 5 : 0) +
     (node.handler && node.handler === other.handler ? 3 : 0) +
+    (pictureOf(node) && pictureOf(node) === pictureOf(other) ? 3 : 0) +
     (node.submits && other.submits ? 3 : 0) +
     (classesOf(other).some((name) => classes.includes(name)) ? 1 : 0) +
     (nearness < ADJACENT ? 9 : nearness < 3 * ADJACENT && other.act === node.act ? 2 : 0);
@@ -116,9 +124,9 @@ function rivalsOf(node: PageNode, tree: PageTree, item: PageNode | undefined): P
     .filter(({ likeness }) => likeness >= 2)
     .sort((a, b) => b.likeness - a.likeness)
     .filter(({ other }) => {
-      const name = labelOf(other);
+      const name = captionOf(other);
       counts.set(name, (counts.get(name) ?? 0) + 1);
-      return (counts.get(name) ?? 0) <= (name === label ? MAX_TWINS : 1);
+      return (counts.get(name) ?? 0) <= (isNamesake(name, label) ? MAX_TWINS : 1);
     });
   return tree.inDocumentOrder(ranked.slice(0, MAX_RIVALS).map(({ other }) => other));
 }

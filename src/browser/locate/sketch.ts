@@ -4,9 +4,10 @@ import { phraseOf, showPhrase } from '../../flow/phrase.ts';
 import { clip, tidy } from '../../flow/text.ts';
 import { maskSecrets } from '../../project/secrets.ts';
 import { directText, isDialog, kindOf, labelOf, shownText, textBlocks } from '../tree/node-text.ts';
-import { isFrame, type PageTree, walk } from '../tree/page-tree.ts';
+import { isFrame, type PageTree, perNode, walk } from '../tree/page-tree.ts';
 import { classesOf, type Run } from '../tree/query.ts';
 import { isNamingData } from './handles.ts';
+import { iconOf } from './icons.ts';
 import { isChosenName, isMeaningfulClass } from './stable-names.ts';
 import { withoutCounters, withVaryingParts } from './varying.ts';
 
@@ -21,6 +22,8 @@ export interface Sketch {
   classes?: string[];
   /** The rest of a card's text. */
   detail?: string;
+  /** It shows no text, only its icon. */
+  wordless?: true;
   /** It is the only submit button of its form. */
   submits?: true;
   /** The nearest landmark, dialog, form or group, by role and name. */
@@ -36,6 +39,18 @@ export interface Sketch {
 
 const LONGEST_NAME = 80;
 const LONGEST_NEIGHBOUR = 40;
+const PICTURE_REACH = 12;
+/** Of the classes that all icons of a set have. */
+const ICON_SET_WORD =
+  /^(.{0,2}|icons?|svg|image|button|btn|root|base|inline|solid|regular|light|outlined?|current|small|large)$/i;
+/** The words of code that only passes an event on, as that of a widget library does. */
+const RELAYING = new Set(
+  `preventDefault stopPropagation stopImmediatePropagation defaultPrevented target currentTarget value checked disabled
+  element self props prop state options data type typeof apply call arguments try catch finally for trigger triggered
+  dispatch emit click change input onClick onChange onPress onSelect handler handleClick handleChange callback listener length`.split(
+    /\s+/,
+  ),
+);
 const AREA_ROLES =
   /^(dialog|alertdialog|navigation|banner|contentinfo|complementary|search|form|region|group|radiogroup|menu|menubar|listbox|tablist|tabpanel|toolbar|table|grid|tree)$/;
 
@@ -108,6 +123,7 @@ export function sketchOf(node: PageNode, tree: PageTree, run: Run): Sketch {
     marks: Object.keys(marks).length > 0 ? marks : undefined,
     classes: classes.length > 0 ? classes : undefined,
     detail: nearby(detail),
+    wordless: (!!name && !!marks.icon && !shownText(node)) || undefined,
     submits: (!!node.submits && survey.submitCounts.get(node.submits) === 1) || undefined,
     within: area && [area.role ?? area.tag, areaName].filter(Boolean).join(' '),
     inDialog: !!tree.closest(node, isDialog) || undefined,
@@ -117,6 +133,26 @@ export function sketchOf(node: PageNode, tree: PageTree, run: Run): Sketch {
     place: placeAmongControls(node, tree),
   };
 }
+
+/** A wrapper that makes a menu's trigger of a button is known by that button's name. */
+export const captionOf = perNode((node) => {
+  if (labelOf(node) || node.act !== 'click') return labelOf(node);
+  const [, inner, another] = [...walk(node)].filter(isControl);
+  return inner && !another ? labelOf(inner) : '';
+});
+
+/** The name of the picture on a control, also on one that has a name. */
+export const pictureOf = perNode((node): string | undefined => {
+  if (node.act !== 'click') return undefined;
+  const [picture] = [...walk(node)].slice(0, PICTURE_REACH).filter(({ tag }) => /^(svg|i)$/.test(tag));
+  const saysWhich = (name: string) =>
+    name
+      .split(/[-_]+/)
+      .slice(1)
+      .some((word) => !ICON_SET_WORD.test(word));
+  const named = picture && classesOf(picture).filter(isMeaningfulClass).findLast(saysWhich);
+  return node.icon ?? iconOf(node)?.name ?? named;
+});
 
 /** A card is named by its title. */
 function nameOf(node: PageNode, run: Run): { name: string; detail?: string } {
@@ -128,7 +164,7 @@ function nameOf(node: PageNode, run: Run): { name: string; detail?: string } {
     .slice(1, 30)
     .map(directText)
     .filter((text) => /^\d+\+?$/.test(text));
-  const label = title ?? labelOf(node);
+  const label = title ?? captionOf(node);
   const isNamedByContent = content && !node.attributes?.['aria-label'] && label !== node.attributes?.placeholder;
   return {
     name: steadyText(isNamedByContent ? label.replace(content, '') : label, run, badges),
@@ -151,14 +187,16 @@ function marksOf(node: PageNode, run: Run): Record<string, string> {
     title: attributes.title,
     placeholder: attributes.placeholder,
     autocomplete: attributes.autocomplete?.replace(/^(on|off)$/, ''),
-    icon: node.icon,
+    icon: pictureOf(node),
+    controls: chosen(attributes['aria-controls']),
     ...Object.fromEntries(data.slice(0, 3)),
   };
   const steady = Object.entries(marks).map(([mark, text]) => [mark, text && steadyText(text, run)]);
   const code = node.handler?.replace(run.bindings.unique, '');
   // Code may hold a key, so only its hash is kept.
   const handler = code && createHash('sha256').update(code).digest('hex').slice(0, 6);
-  return Object.fromEntries([...steady, ['handler', handler]].filter(([, text]) => text));
+  const isRelay = code?.split(' ').every((word) => RELAYING.has(word));
+  return Object.fromEntries([...steady, [isRelay ? 'relay' : 'handler', handler]].filter(([, text]) => text));
 }
 
 /** An address without its origin, and without the values in its query that may be tokens. */

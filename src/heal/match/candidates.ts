@@ -1,13 +1,15 @@
 import { repeatingItem } from '../../browser/locate/fingerprint.ts';
-import { controlOf, isControl } from '../../browser/locate/sketch.ts';
+import { captionOf, controlOf, isControl } from '../../browser/locate/sketch.ts';
 import { hasItemRole, isItem } from '../../browser/tree/items.ts';
 import { directText, matchedText, textBlocks } from '../../browser/tree/node-text.ts';
 import { elementsOf, type PageTree } from '../../browser/tree/page-tree.ts';
+import { classesOf } from '../../browser/tree/query.ts';
 import { type PageNode, TOGGLE_ROLES } from '../../flow/page-node.ts';
 import type { Purpose } from '../runner/protocol.ts';
 import { fits, type Wanted } from './reading.ts';
 
 const KEY_REACH = 7;
+const NEW_WRAPPERS = 2;
 const LARGEST_ITEM = 400;
 
 function suits(node: PageNode, purpose: Purpose): boolean {
@@ -31,6 +33,20 @@ export function candidatesIn(tree: PageTree, purpose: Purpose, oldKind: string, 
   });
 }
 
+/** A wrapper and the one control in it are one candidate: the wrapper, only if the old element had its tag. */
+export function oneOfEachPair(nodes: PageNode[], oldTag: string, tree: PageTree): PageNode[] {
+  const all = new Set(nodes);
+  const spare = new Set(
+    nodes.filter(isControl).flatMap((wrapper) => {
+      const [inner, another] = tree.subtreeOf(wrapper).slice(1).filter(isControl);
+      if (!inner || another || !all.has(inner) || !captionOf(inner) || captionOf(inner) !== captionOf(wrapper))
+        return [];
+      return wrapper.tag === oldTag && inner.tag !== oldTag ? inner : wrapper;
+    }),
+  );
+  return nodes.filter((node) => !spare.has(node));
+}
+
 /** Finds the row that each key picks around an element. It gives the innermost, or nothing when one is missing. */
 export function rowFinder(tree: PageTree, keys: Wanted[]): (node: PageNode) => PageNode | undefined {
   const holdersOf = (key: Wanted) => {
@@ -38,14 +54,16 @@ export function rowFinder(tree: PageTree, keys: Wanted[]): (node: PageNode) => P
       (!!node.name && fits(key, node.name)) ||
       (fits(key, matchedText(node)) && !elementsOf(node).some((child) => fits(key, matchedText(child))));
     const anchors = tree.nodes.filter((node) => !node.unseen && says(node));
-    return new Set(anchors.flatMap((anchor) => [anchor, ...tree.ancestorsOf(anchor).slice(0, KEY_REACH)]));
+    const ways = anchors.map((anchor) => [anchor, ...tree.ancestorsOf(anchor).slice(0, KEY_REACH)]);
+    // Each holder, with the way down from it to the key.
+    return new Map(ways.flatMap((way) => way.map((holder, height) => [holder, way.slice(0, height).reverse()])));
   };
   const holders = keys.map(holdersOf).reverse();
   return (node) => {
     let innermost: PageNode | undefined;
     let from = node;
     for (const holding of holders) {
-      const way = [from, ...tree.ancestorsOf(from).slice(0, KEY_REACH)];
+      const way = [from, ...tree.ancestorsOf(from).slice(0, KEY_REACH + NEW_WRAPPERS)];
       const holder = way.find((above) => holding.has(above));
       if (!holder || /^(body|html|main)$/.test(holder.tag)) return undefined;
       // On the way up to the key, a row with other text is another row.
@@ -53,13 +71,29 @@ export function rowFinder(tree: PageTree, keys: Wanted[]): (node: PageNode) => P
       const isOtherRow = (above: PageNode) =>
         (hasItemRole(above) || above === repeating) &&
         textBlocks(above, (inner) => inner === node || inner.role === 'button').length > 0;
-      if (way.slice(1, way.indexOf(holder)).some(isOtherRow)) return undefined;
+      const between = way.slice(1, way.indexOf(holder));
+      // An outer key is above the row that the inner one has picked, so the first row on its way is that one.
+      const own = innermost && !hasItemRole(from) ? between.find(hasItemRole) : undefined;
+      if (between.some((above) => above !== own && isOtherRow(above))) return undefined;
+      if (!innermost && hasOwnKey(between.at(-1), holding.get(holder) ?? [], node)) return undefined;
       if (!innermost && tree.subtreeOf(holder).length > LARGEST_ITEM) return undefined;
       innermost ??= holder;
       from = holder;
     }
     return innermost;
   };
+}
+
+/** Whether a row without a role has a text just where its sibling has the key. The sibling may have lost its control. */
+function hasOwnKey(row: PageNode | undefined, wayToKey: PageNode[], control: PageNode): boolean {
+  const makeOf = (node: PageNode) => `${node.tag} ${node.role} ${classesOf(node)[0]}`;
+  // Bare cells and lines of one row look alike too.
+  if (!row || !wayToKey.some((node) => classesOf(node).length > 0) || /cell|header$/.test(row.role ?? '')) return false;
+  const reached = wayToKey.reduce(
+    (nodes, step, depth) => (depth > 0 ? nodes.flatMap(elementsOf) : nodes).filter((it) => makeOf(it) === makeOf(step)),
+    [row],
+  );
+  return reached.some((node) => node !== control && !!directText(node));
 }
 
 /** An input that a label or a button stands in for is hidden by design, so it is within reach if that one is. */

@@ -6,7 +6,7 @@ import { type Candidate, decide, MARGIN, type Match, missingRow, type Search } f
 import { compareNames, graveKinds, isWithin, lacking, meaningOf } from './names.ts';
 import { counts, read, sketchFrom } from './reading.ts';
 import { BROKEN_TEXT, SYNONYMS } from './vocabulary.ts';
-import { codeWords, sameMark } from './weigh.ts';
+import { codeWords, isFieldSketch, sameMark } from './weigh.ts';
 
 /** What stands in for a fingerprint's rivals and surroundings. */
 export interface Clues {
@@ -116,8 +116,11 @@ function resemblance(
   const likeness = compareNames(old.name, now.name);
   if (likeness === 'same' || likeness === 'equivalent') return [CERTAIN, `${likeness} name`];
   if (likeness === 'opposed') return [0, ''];
-  if ([now.marks?.placeholder, now.marks?.title].some((caption) => sameMark(caption, old.name)))
-    return [CERTAIN - 1, 'the old name as its placeholder or title'];
+  if ([now.marks?.placeholder, now.marks?.title].some((caption) => sameMark(caption, old.name))) {
+    // A button with a name of its own may always have had that tooltip.
+    const isNamedOtherwise = !isFieldSketch(now) && meaningOf(now.name).size > 0;
+    return isNamedOtherwise ? [3, ''] : [CERTAIN - 1, 'the old name as its placeholder or title'];
+  }
   const [was, is] = [meaningOf(old.name), meaningOf(now.name)];
   const [dropped, added] = [new Set(lacking(was, is)), lacking(is, was)];
   // The code of "Export sales" says sales. That of a renamed "Export stock" still says stock.
@@ -130,10 +133,16 @@ function resemblance(
     was.size <= 3 &&
     added.length <= 2 &&
     !added.some((word) => SYNONYMS.has(word)) &&
-    (!!now.name || (old.kind === now.kind && isWithin(was, codeWords(now))));
+    (!!now.name ||
+      (old.kind === now.kind && isWithin(was, codeWords(graveKinds(was).size > 0 ? withoutIcon(now) : now))));
   if (codeKeepsOldName && isSafe && isSmallChange && (likeness !== 'related' || dropped.size > 0))
     return [LIKELY, 'the old name in its code'];
   return [{ unrelated: 0, related: 2 }[likeness as string] ?? 3, ''];
+}
+
+/** A page has many crosses and bins. */
+function withoutIcon({ marks: { icon, ...marks } = {}, ...sketch }: Sketch): Sketch {
+  return { ...sketch, marks };
 }
 
 function isSameArea(old: Sketch, node: PageNode, { tree, run }: Search): boolean {

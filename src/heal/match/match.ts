@@ -1,13 +1,13 @@
-import { type Fingerprint, isNamesake, pageMark } from '../../browser/locate/fingerprint.ts';
+import { type Fingerprint, isNamesake, pageMark, repeatingItem } from '../../browser/locate/fingerprint.ts';
 import { isControl, type Sketch, sketchOf } from '../../browser/locate/sketch.ts';
 import { hasItemRole } from '../../browser/tree/items.ts';
 import type { PageTree } from '../../browser/tree/page-tree.ts';
 import type { Run } from '../../browser/tree/query.ts';
 import { CONTROL_ROLES, type PageNode } from '../../flow/page-node.ts';
 import type { Purpose } from '../runner/protocol.ts';
-import { candidatesIn, isOutOfReach, rowFinder } from './candidates.ts';
-import { compareNames } from './names.ts';
+import { candidatesIn, isOutOfReach, oneOfEachPair, rowFinder } from './candidates.ts';
 import { type Reading, spelled, type Wanted } from './reading.ts';
+import { wasRival } from './rivals.ts';
 import { isFieldSketch, type Standards, sameMark, type Weighing, weigh } from './weigh.ts';
 
 /** An element that a spec has lost, and the page that it is looked for in. */
@@ -34,7 +34,6 @@ export type Match =
 const ENOUGH = 6;
 const WORTH_A_LOOK = 2;
 export const MARGIN = 2;
-const RIVAL_MARGIN = 1.5;
 const OTHER_SCREEN = 3;
 const MOST_WEIGHED = 3000;
 const MOST_TWINS = 50;
@@ -49,10 +48,12 @@ export function matchFingerprint(old: Fingerprint, search: Search): Match {
   // A caption beside a field, or over a section, may be reworded. The text of a row may not.
   const keysBind = !!asserts || (!!old.repeated && !(isFieldSketch(old) && !old.name));
   const rowOf = rowFinder(tree, keys);
-  const pool = search.among ?? candidatesIn(tree, purpose, old.kind, wasControl);
+  const pool = search.among ?? oneOfEachPair(candidatesIn(tree, purpose, old.kind, wasControl), old.tag, tree);
   const inRow = new Set(keys.length > 0 ? pool.filter(rowOf) : pool);
   const isOutsideRows = (node: PageNode) => !tree.closest(node, hasItemRole);
-  const nodes = pool.filter((node) => inRow.has(node) || (!keysBind && isOutsideRows(node))).slice(0, MOST_WEIGHED);
+  // What was no row's control may have moved into a menu's list.
+  const mayHaveMoved = (node: PageNode) => isOutsideRows(node) || (!old.listed && !repeatingItem(node, tree));
+  const nodes = pool.filter((node) => inRow.has(node) || (!keysBind && mayHaveMoved(node))).slice(0, MOST_WEIGHED);
   if (inRow.size === 0 && keys.length > 0 && (keysBind || nodes.length === 0))
     return (
       (!asserts && reading.keys.length === 0 && inRenamedArea(old, pool.filter(isOutsideRows), search)) ||
@@ -157,30 +158,6 @@ function standardsFor(
   return { standards: { rivals, unreliable }, survivors: surviving.length };
 }
 
-/**
- * Whether an element is at least about as likely to be one of the old rivals. A rival that one of its `twins` is
- * clearly more like is accounted for.
- */
-export function wasRival(
-  old: Fingerprint,
-  now: Sketch,
-  weighing: Weighing,
-  { unreliable }: Standards,
-  twins: Sketch[] = [],
-): boolean {
-  return old.rivals.some((rival) => {
-    if (isFieldSketch(rival) !== isFieldSketch(now)) return false;
-    const isTwin = isNamesake(rival.name, old.name);
-    if (!isTwin && rival.name && compareNames(rival.name, now.name) === 'same') return true;
-    const standards = { rivals: [old, ...old.rivals.filter((other) => other !== rival)], unreliable };
-    const asRival = weigh(rival, now, standards);
-    // Of a rival with another name, the surroundings are not kept, so the scores cannot be compared.
-    if (!isTwin) return asRival.identifiedBy.length > weighing.identifiedBy.length && !asRival.objection;
-    if (asRival.score <= weighing.score - RIVAL_MARGIN) return false;
-    return !twins.some((twin) => weigh(rival, twin, standards).score >= asRival.score + RIVAL_MARGIN);
-  });
-}
-
 interface Standing {
   tree: PageTree;
   node: PageNode;
@@ -200,7 +177,8 @@ function objectionInPlace(
   const keepsName = old.name === now.name;
   const identified = identifiedBy.length > 0;
   const hasOwnId = identifiedBy.includes('id');
-  if (node.role && isOutOfReach(node, tree)) return 'it is behind a dialog, or hidden from assistive technology';
+  if (node.role && !old.ariaHidden && isOutOfReach(node, tree))
+    return 'it is behind a dialog, or hidden from assistive technology';
   if (!inRow && !identified) return 'the text that stood beside it is gone';
   if (asserts === 'presence' && !keepsName) return 'the asserted text is not its text';
   if (asserts && asserts !== 'state' && (old.heading !== now.heading || old.inDialog !== now.inDialog))

@@ -12,6 +12,8 @@ export const COMPOUNDS: [RegExp, string][] = [
   [/\b(sign|log) ?(in|on)\b/g, 'signin'],
   [/\b(sign|log) ?(out|off)\b/g, 'signout'],
   [/\bsign ?up\b|\bcreate (an |your |my )?account\b/g, 'signup'],
+  // A keyboard shortcut at the end is no part of the wording.
+  [/( (ctrl|cmd|alt|shift))+ \w$/g, ''],
   [/\bcheck out\b/g, 'checkout'],
   [/\be mail\b|\be ?mail address\b/g, 'email'],
   [/\buser name\b/g, 'username'],
@@ -25,7 +27,7 @@ export const COMPOUNDS: [RegExp, string][] = [
 
 /** Two spellings of one thing, which no page would put side by side. */
 export const SAME_WORDS = tableOf(
-  `signup register | cart basket bag trolley | setting preference | ok okay | quantity qty | color colour |
+  `signup register | cart basket bag trolley | setting preference | ok okay | all everything | quantity qty | color colour |
   favorite favourite | catalog catalogue | info information | previous prev | shipping delivery | coupon voucher`,
 );
 
@@ -75,6 +77,14 @@ export const OPPOSITES = groupsOf(
 
 /** Two fields that share only such a word have nothing in common. */
 export const GENERIC_NOUNS = setOf('name address number date code time type value text title option item');
+
+/** How a placeholder asks for what a label would just name. */
+export const PROMPTS = setOf('enter type write add choose select pick search find');
+
+/** They say what sort of control it is, or that it shows something, and not what it is about. */
+export const WIDGET_WORDS = setOf(
+  'menu dropdown option picker selector panel pane dialog tab icon toggle open show view display as',
+);
 
 /** What a page shows when the code behind a caption has failed. */
 export const BROKEN_TEXT =

@@ -1,6 +1,7 @@
+import { isNamesake } from '../../browser/locate/fingerprint.ts';
 import type { Sketch } from '../../browser/locate/sketch.ts';
 import { compareNames, graveKinds, isWithin, type Likeness, lacking, meaningOf } from './names.ts';
-import { BROKEN_TEXT, GENERIC_NOUNS, OTHER_DEEDS, QUALIFIERS, SYNONYMS } from './vocabulary.ts';
+import { BROKEN_TEXT, GENERIC_NOUNS, OTHER_DEEDS, PROMPTS, QUALIFIERS, SYNONYMS, WIDGET_WORDS } from './vocabulary.ts';
 
 /** What speaks for and against an element's being the one that a sketch was made of. */
 export interface Weighing {
@@ -40,8 +41,14 @@ const SURROUNDINGS = [
 /** These are worded like a name, so they change with it. */
 const CAPTIONS = new Set(['title', 'placeholder', 'icon']);
 /** These say what a control does. */
-const EFFECTS = new Set(['handler', 'href', 'name']);
-const MARK_NAMES: Record<string, string> = { testid: 'test id', name: 'name attribute', handler: 'handler code' };
+const EFFECTS = new Set(['handler', 'relay', 'href', 'name']);
+const MARK_NAMES: Record<string, string> = {
+  testid: 'test id',
+  name: 'name attribute',
+  handler: 'handler code',
+  relay: 'handler code',
+  controls: 'aria-controls',
+};
 const FIELD_KINDS = /^(textbox|searchbox|combobox|spinbutton|slider|editable)$/;
 
 export function isFieldSketch({ kind, tag }: Sketch): boolean {
@@ -54,13 +61,19 @@ export function sameMark(a: string | undefined, b: string | undefined): boolean 
 
 /** The words in an element's attributes and classes, which often outlast the caption that they were taken from. */
 export function codeWords({ marks = {}, classes = [] }: Sketch): Set<string> {
-  const { handler, ...worded } = marks;
+  const { handler, relay, ...worded } = marks;
   return meaningOf([...Object.values(worded), ...classes].join(' '));
 }
 
 export function weigh(old: Sketch, now: Sketch, standards: Standards): Weighing {
   const likeness = compareNames(old.name, now.name);
-  const marks = compareMarks(old, now, standards);
+  const marks = compareMarks(old, now, {
+    ...standards,
+    // A namesake shares marks because it does the same. That leaves them telling of what a new name stands for.
+    rivals: standards.rivals.filter(
+      ({ name }) => !old.name || isNamesake(now.name, old.name) || !isNamesake(name, old.name),
+    ),
+  });
   const same = SURROUNDINGS.filter(([field]) => old[field] === now[field]);
   const soleSubmit = !!old.submits && !!now.submits && old.inDialog === now.inDialog;
   const sharesClass = old.classes?.some(
@@ -99,7 +112,8 @@ function compareMarks(old: Sketch, now: Sketch, { rivals, unreliable }: Standard
       const isCaptionAgain = CAPTIONS.has(mark) && value === old.name;
       // Two links to one address do the same. Two buttons with one handler need not.
       const isShared = mark !== 'href' && rivals.some(({ marks }) => marks?.[mark] === value);
-      if (!isCaptionAgain && !isShared) agreeing.push(mark);
+      const isMute = mark === 'relay' || (mark === 'icon' && !iconVouches(old, now));
+      if (!isCaptionAgain && !isShared && !isMute) agreeing.push(mark);
     } else if (unreliable.has(mark)) continue;
     else if (current === undefined ? EFFECTS.has(mark) && old.tag === now.tag : !CAPTIONS.has(mark) || !old.name)
       differing.push(mark);
@@ -119,6 +133,19 @@ function compareMarks(old: Sketch, now: Sketch, { rivals, unreliable }: Standard
   if (tellingClass) agreeing.push('class');
   else if (!now.name && isWithin(named, codeWords(now))) agreeing.push('words in its attributes');
   return { agreeing, differing };
+}
+
+/** An icon shows the deed and seldom its object: Export CSV and Export PDF have the same one. */
+function iconVouches(old: Sketch, now: Sketch): boolean {
+  if (!old.name || !now.name) return true;
+  const [was, is, shown] = [meaningOf(old.name), meaningOf(now.name), meaningOf(old.marks?.icon ?? '')];
+  // Beside a text, it may be a mere caret.
+  if (!(old.wordless && now.wordless) && !isWithin(was, shown)) return false;
+  const [dropped, added] = [lacking(was, is), lacking(is, was)];
+  if (dropped.length === 0) return !added.some((word) => QUALIFIERS.has(word));
+  const [deed] = was;
+  const depicted = dropped.filter((word) => word === deed || shown.has(word));
+  return depicted.length === dropped.length || added.length <= depicted.length;
 }
 
 interface Findings {
@@ -148,7 +175,20 @@ function objectionTo(old: Sketch, now: Sketch, rivals: Sketch[], findings: Findi
   if (differing.length > 0 && differing.length >= agreeing.length && !isOnlyRelabelled) return differs;
   if (was.size === 0 && graveKinds(is).size > 0 && agreeing.every((mark) => mark === 'class'))
     return 'its name says that a mistake would do harm';
-  if (agreeing.length > 0) return undefined;
+  const [oldIcon, newIcon] = [old.marks?.icon, now.marks?.icon];
+  const isRedrawn = oldIcon && newIcon && old.name && now.name && compareNames(oldIcon, newIcon) !== 'same';
+  if (
+    isRedrawn &&
+    /related$/.test(likeness) &&
+    agreeing.length > 0 &&
+    agreeing.every((mark) => /^(handler|class)$/.test(mark))
+  )
+    return 'its icon changed as well';
+  const isFarOff = !stands.has('before') && !stands.has('after') && !(stands.has('within') && stands.has('heading'));
+  if (agreeing.some((mark) => mark !== 'icon' || !old.name || !isFarOff)) return undefined;
+
+  const hasCode = ({ marks }: Sketch) => !!(marks?.handler ?? marks?.relay);
+  if (old.tag === now.tag && !soleSubmit && !hasCode(old) && hasCode(now)) return 'its handler code changed as well';
 
   const isOtherDeed =
     graveKinds(is).size > 0 || lacking(is, was).some((word) => OTHER_DEEDS.has(word) || QUALIFIERS.has(word));
@@ -160,21 +200,42 @@ function objectionTo(old: Sketch, now: Sketch, rivals: Sketch[], findings: Findi
 function nameAloneShows(old: Sketch, now: Sketch, rivals: Sketch[], { likeness, stands }: Findings): boolean {
   const [was, is] = [meaningOf(old.name), meaningOf(now.name)];
   const staysPut = stands.has('place') && (stands.has('before') || stands.has('after'));
-  if (!old.name && !now.name) return stands.has('before') && stands.has('after');
+  if (!old.name && !now.name)
+    return stands.has('before') && (stands.has('after') || (stands.has('place') && isFieldSketch(old)));
   // A button that has left its form does something else.
   if (old.submits && !now.submits && !stands.has('within')) return false;
-  const rivalWords = meaningOf(rivals.map(({ name }) => name).join(' '));
+  const alike = rivals.filter((rival) => isFieldSketch(rival) || !isFieldSketch(old));
+  const rivalWords = meaningOf(alike.map(({ name }) => name).join(' '));
   const telling = lacking(was, rivalWords).filter((word) => !GENERIC_NOUNS.has(word));
   const added = lacking(is, was);
-  if (likeness === 'related')
-    return isFieldSketch(old) && staysPut && compareNames(telling.join(' '), now.name) !== 'unrelated';
+  const around = meaningOf([old.heading, old.within, old.marks?.title, old.marks?.placeholder].join(' '));
+  if (likeness === 'related' && isFieldSketch(old))
+    return (
+      staysPut &&
+      compareNames(telling.join(' '), now.name) !== 'unrelated' &&
+      // Company size is not Company name.
+      added.every((word) => PROMPTS.has(word) || around.has(word) || compareNames(word, old.name) === 'synonym')
+    );
+  if (likeness === 'related') {
+    const isBetweenSame = stands.has('before') && stands.has('after');
+    const isAboutWidget = (word: string) => WIDGET_WORDS.has(word);
+    return (
+      (staysPut || isBetweenSame) &&
+      telling.some((word) => is.has(word) && !isAboutWidget(word)) &&
+      [...added, ...lacking(was, is)].every(isAboutWidget)
+    );
+  }
   if (likeness === 'unrelated') return false;
+  // One more word may be a clearer name. Several make another thing of it, as in Summary for search engines.
+  const isNovel = (word: string) =>
+    !around.has(word) && !PROMPTS.has(word) && !WIDGET_WORDS.has(word) && !GENERIC_NOUNS.has(word);
+  if (likeness === 'reworded' && added.filter(isNovel).length > 1) return false;
   if (isFieldSketch(old)) return true;
   // A shorter name has to keep the word for what it does.
   if (is.size <= was.size) return likeness === 'synonym' || !lacking(was, is).some((word) => SYNONYMS.has(word));
   // More words make another control where the page already tells controls apart that way, or where they change a noun.
-  const around = meaningOf([old.heading, old.within].join(' '));
-  if (added.every((word) => around.has(word))) return true;
+  const deeds = new Set([...was].flatMap((word) => SYNONYMS.get(word) ?? []));
+  if (added.every((word) => around.has(word) || (word === 'new' && deeds.has('add')))) return true;
   return (
     telling.length > 0 &&
     !/^(tab|link)$/.test(old.kind) &&
