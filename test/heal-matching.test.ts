@@ -1,8 +1,8 @@
+import { createServer } from 'node:http';
 import { afterAll, describe, expect, test } from 'vitest';
 import { Driver } from '../src/browser/driver.ts';
 import { BrowserHost } from '../src/browser/host.ts';
 import { confirmLocator, idsFound } from '../src/browser/live.ts';
-import { pageMark } from '../src/browser/locate/fingerprint.ts';
 import { pointerTarget } from '../src/browser/steps/aim.ts';
 import { chainOf } from '../src/flow/chain.ts';
 import { code } from '../src/flow/code.ts';
@@ -10,14 +10,24 @@ import { Examiner } from '../src/heal/examine.ts';
 import { Scene } from '../src/heal/scene.ts';
 import { openProject } from '../src/project/project.ts';
 import { controlAt, locatorText } from '../src/spec/controls.ts';
+import { listen } from './helpers/processes.ts';
 import { repoRoot } from './helpers/project.ts';
 
 // A whole run for each of these would take minutes, so they ask the healer about one step on a real page.
 const host = new BrowserHost();
-afterAll(() => host.close());
+afterAll(async () => {
+  await host.close();
+  for (const end of endings) await end();
+});
+let served = '';
+const endings = [];
+const url = await listen(
+  createServer((_, response) => response.setHeader('content-type', 'text/html; charset=utf-8').end(served)),
+  (end) => endings.push(end),
+);
 const opening = openProject(`${repoRoot}/examples`, { exact: true }).then(async (project) => {
   process.env.HOVER_HEADLESS = '1';
-  const driver = await Driver.open(host, project, 'http://127.0.0.1:1');
+  const driver = await Driver.open(host, project, url);
   return new Scene(driver, driver.tabs.current);
 });
 
@@ -26,7 +36,8 @@ async function heal(before, after, { does = 'click', written } = {}) {
   const scene = await opening;
   const { driver, tab } = scene;
   const show = async (html) => {
-    await tab.page.goto(`data:text/html;charset=utf-8,${encodeURIComponent(html)}`);
+    served = html;
+    await tab.page.goto(url);
     await scene.look();
     return driver.tree.get((await idsFound(driver, tab.page.locator('[it]')))[0]);
   };
@@ -39,12 +50,11 @@ async function heal(before, after, { does = 'click', written } = {}) {
     [control] = JSON.parse(JSON.stringify(controlAt(chain, node.id, driver.tree, driver.run)));
   }
   const wanted = await show(after);
-  // Every data: URL is another page.
   const visit = {
     chain,
     purpose: { does },
     bindings: driver.run.bindings,
-    control: control && { ...control, page: pageMark(driver.tree, driver.run) },
+    control,
   };
   const refusal = await new Examiner(() => []).action(scene, visit);
   if (refusal) return { refusal: [refusal.reason, ...(refusal.candidates ?? []).map((it) => it.objection)].join(' ') };
@@ -165,8 +175,8 @@ describe('with a fingerprint', () => {
     [
       'a new name on an icon that only a namesake shares',
       `<header>${tool('close', 'cross')}</header><h2>Note</h2><main>${bar(tool('close', 'cross', 'it'))}</main>`,
-      `<header>${tool('close', 'cross')}</header><h2>Note</h2><main>${bar(tool('close the open draft', 'cross', 'it'))}</main>`,
-      "'close the open draft'",
+      `<header>${tool('close', 'cross')}</header><h2>Note</h2><main>${bar(tool('close this sticky memo', 'cross', 'it'))}</main>`,
+      "'close this sticky memo'",
     ],
   ])('repairs %s', async (_, before, after, part) => {
     expect(await heal(before, after)).toEqual({ locator: expect.stringContaining(part) });
@@ -356,7 +366,7 @@ describe('with a fingerprint', () => {
     [
       'a longer name that gained a handler',
       bar('<button it>Copy</button>'),
-      bar(button('Copy link', 'share')),
+      bar(button('Copy address', 'share')),
       'handler code changed',
     ],
   ])('refuses %s', async (_, before, after, part) => {
