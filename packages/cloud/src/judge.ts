@@ -56,6 +56,11 @@ export function judge({ report, specs, knownErrors }: Push): Judged[] {
   });
 }
 
+/** The slugs of the files outside our folder. No push lists those, so they are told from all that the project has had. */
+export function slugsOfOthers(files: string[]): Map<string, string> {
+  return new Map(specsAt(files.filter((file) => !file.startsWith(OURS))).map(({ path, slug }) => [path, slug]));
+}
+
 /** A file whose tests fell to several shards is judged as if they had run in one. */
 export function together(part: Result, other: Result | undefined): Result {
   if (!other) return part;

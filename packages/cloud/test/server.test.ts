@@ -157,12 +157,19 @@ describe.for(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
     expect(await api.queue()).toEqual([]);
   });
 
-  it('takes a spec for the same wherever its checkout lies, on Windows too', async () => {
+  it('takes a spec for the same wherever its checkout lies, and tells files of one name apart', async () => {
     const api = await newProject();
     await api.push(at(1, red));
     const suites = green.suites.map((suite) => ({ ...suite, file: suite.file.replace(/^.*\//, '') }));
     const config = { rootDir: 'D:\\a\\shop\\__vibe_tests__' };
     expect(await api.push({ ...at(2, green), config, suites })).toMatchObject({ closed: ['checkout'] });
+
+    const twins = ['admin', 'shop'].map((folder) => ({
+      ...only('checkout', red).suites[0],
+      file: `${folder}/pay.spec.ts`,
+    }));
+    const { opened } = await api.push({ ...at(3, red), config: { rootDir: '/ci/e2e' }, suites: twins });
+    expect(opened).toEqual(['admin/pay', 'shop/pay']);
   });
 
   it('tells of the latest run in each environment, and prefers those of the commit', async () => {
@@ -323,7 +330,7 @@ describe.for(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
     await signIn('wrong');
     expect(await page.getByRole('alert').innerText()).toContain('wrong');
     await signIn(api.token);
-    await page.getByRole('heading', { name: 'No runs yet' }).waitFor();
+    await page.getByText(`hover cloud login ${server.url}`).waitFor();
     expect(await page.context().cookies()).toMatchObject([
       { httpOnly: true, value: expect.not.stringContaining('hwc_') },
     ]);

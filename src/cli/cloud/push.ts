@@ -117,6 +117,7 @@ function describeReceipt({ project, run, duplicate, opened, closed }: Receipt, u
   return [
     duplicate ? `${project} has this report already, so nothing changed.` : `Pushed to ${project}.`,
     describeRun(run),
+    ...run.errors.slice(0, 2).map((error) => `Outside the specs: ${error}`),
     ...opened.map((slug) => `Drifted: ${healCommand(slug)}`),
     ...closed.map((slug) => `No longer drifted: ${slug}`),
     `${url}/runs/${run.number}`,

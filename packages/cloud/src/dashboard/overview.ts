@@ -26,21 +26,21 @@ const MOST_FLAKY = 8;
 const MOST_RUNS = 10;
 const MOST_CHOICES = 100;
 
-export function overviewPage(project: string, view: View, board: Board): Markup {
+export function overviewPage(project: string, view: View, board: Board, origin: string): Markup {
   const isNew = board.branches.length === 0;
   const main = isNew
-    ? welcome
+    ? welcome(origin)
     : html`<h1 class="hidden">${project}</h1>${tiles(board)}${mapPanel(board)}${queuePanel(board.queue, view)}
 ${flakyPanel(board.flaky, board.runs.length)}${gridPanel(board, view)}${!view.wall && runsPanel(board.runs)}`;
   const top = header(project, isNew ? undefined : controls(view, board));
   return page(project, html`${top}<main class="${isNew ? 'welcome' : 'board'}">${main}</main>`, view);
 }
 
-const welcome = html`<section class="panel">
+const welcome = (origin: string) => html`<section class="panel">
   <h1>No runs yet</h1>
   <p class="muted">Send a first report, and this page shows your business map, the drift queue, the flakiest specs and every run.</p>
   <ol class="steps">
-    <li><b>Connect your checkout</b><code class="command">npx --no -- hover cloud login &lt;this address&gt;</code></li>
+    <li><b>Connect your checkout</b><code class="command">npx --no -- hover cloud login ${origin}</code></li>
     <li><b>Run the specs</b><code class="command">npx --no -- hover verify --report report.json</code></li>
     <li><b>Push the report</b><code class="command">npx --no -- hover cloud push report.json</code></li>
   </ol>

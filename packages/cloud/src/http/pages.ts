@@ -18,12 +18,16 @@ const readForm = async (c: Context) => Object.fromEntries(new URLSearchParams(aw
 /** Only our own pages, so that a link to the sign-in page cannot lead elsewhere. */
 const ownPage = (path = '') => (/^\/(runs\/\d+)?(\?[\w%&=+.*-]*)?$/.test(path) ? path : '/');
 
+const hostOf = (c: Context) => c.req.header('x-forwarded-host') ?? c.req.header('host');
+const isSecure = (c: Context) =>
+  c.req.header('x-forwarded-proto') === 'https' || c.req.header('origin')?.startsWith('https:');
+const originOf = (c: Context) => `${isSecure(c) ? 'https' : 'http'}://${hostOf(c)}`;
+
 /** Behind a proxy the Host header may be the proxy's doing, so a browser's own word counts first. */
 function isFromElsewhere(c: Context): boolean {
   const [site, origin] = [c.req.header('sec-fetch-site'), c.req.header('origin')];
   if (site) return site !== 'same-origin' && site !== 'none';
-  const host = c.req.header('x-forwarded-host') ?? c.req.header('host');
-  return origin !== undefined && origin.replace(/^https?:\/\//, '') !== host;
+  return origin !== undefined && origin.replace(/^https?:\/\//, '') !== hostOf(c);
 }
 
 export function pages(db: Database): Hono<Signed> {
@@ -37,11 +41,10 @@ export function pages(db: Database): Hono<Signed> {
     const access = await accessByToken(db, form.token?.trim() ?? '');
     if (!access) return c.html(signInPage(ownPage(form.next), 'That token is wrong, or has been revoked.'), 401);
     if (access.token.scope === 'push') return c.html(signInPage(ownPage(form.next), 'That token can only push.'), 403);
-    const secure = c.req.header('x-forwarded-proto') === 'https' || c.req.header('origin')?.startsWith('https:');
     setCookie(c, COOKIE, await startSession(db, access), {
       httpOnly: true,
       sameSite: 'Lax',
-      secure,
+      secure: isSecure(c),
       maxAge: SESSION_SECONDS,
     });
     return c.redirect(ownPage(form.next), 303);
@@ -62,7 +65,7 @@ export function pages(db: Database): Hono<Signed> {
 
   app.get('/', async (c) => {
     const view = { ...filterIn(c.req.query()), page: numberIn(c, 'page', 1), wall: c.req.query('wall') !== undefined };
-    return c.html(overviewPage(c.var.project.name, view, await readBoard(db, c.var.project.id, view)));
+    return c.html(overviewPage(c.var.project.name, view, await readBoard(db, c.var.project.id, view), originOf(c)));
   });
 
   app.get('/runs/:number', async (c) => {

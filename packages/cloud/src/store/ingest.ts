@@ -1,5 +1,5 @@
 import type { Push, Receipt, Run } from 'hoverweave/cloud';
-import { errorsOf, type Judged, judge, together, WORST_FIRST } from '../judge.ts';
+import { errorsOf, type Judged, judge, slugsOfOthers, together, WORST_FIRST } from '../judge.ts';
 import { type Database, inBatches, withProject } from './database.ts';
 import { updateQueue } from './drift.ts';
 import { keepMap, pictureOf } from './maps.ts';
@@ -110,7 +110,9 @@ async function registerSpecs(db: Database, project: number, judged: Judged[]) {
   const known = await specsOf(db, project).execute();
   const ids = new Map(known.map(({ file, id }) => [file, id]));
   const slugs = new Map(known.map(({ id, slug }) => [id, slug]));
-  const changed = judged.flatMap(({ file, slug }) => {
+  const others = slugsOfOthers([...known, ...judged].map(({ file }) => file));
+  const changed = judged.flatMap(({ file, slug: own }) => {
+    const slug = others.get(file) ?? own;
     const id = ids.get(file) ?? ids.size + 1;
     if (slugs.get(id) === slug) return [];
     ids.set(file, id);
