@@ -39,8 +39,13 @@ beforeAll(() =>
     ),
     '/api/notes': api(({ user, method, sent }) => {
       if (!user) return [401, {}];
-      if (method === 'POST') state.notes.push(JSON.parse(sent));
-      return method === 'POST' ? [201, state.notes.at(-1)] : [200, { items: state.notes }];
+      if (method === 'POST') {
+        const id = state.notes.push(JSON.parse(sent));
+        app.serve({ [`/api/notes/${id}`]: api(() => [200, state.notes[id - 1]]) });
+      }
+      return method === 'POST'
+        ? [201, { ...state.notes.at(-1), id: state.notes.length }]
+        : [200, { items: state.notes }];
     }),
   }),
 );
@@ -56,6 +61,7 @@ test('a request has the bearer token that the page sends, in the recording and i
       body: { title: 'Milk {{unique}}', due: null, 'pin-code': '{{env:PIN}}', tags: ["it's"] },
       fields: { title: 'Milk {{any}}', due: null, tags: ["it's"] },
     }),
+    request('PUT /api/notes/1', { body: { of: '{{answer:id}}' }, fields: { title: 'Milk {{unique}}' } }),
     request('/api/notes', { fields: { 'items[*].title': 'Milk {{unique}}', 'items.*.owner': '{{absent}}' } }),
     request('GET /api/me', { fields: { name: 'ada', held: '{{any}}', debug: '{{absent}}' } }),
     request('GET /api/me', { signedOut: true, status: 401, criterion: 1 }),
@@ -72,6 +78,11 @@ test('a request has the bearer token that the page sends, in the recording and i
   const saved = await app.save('Notes', { line: guard.line });
   expect(saved.reply).toMatch(/POST \/api\/notes answers 201.*is covered/s);
   expect(new Set(state.notes.map(({ title }) => title)).size).toBe(3);
+
+  expect(state.calls.findLast(({ method }) => method === 'PUT')).toMatchObject({
+    path: '/api/notes/3',
+    sent: '{"of":3}',
+  });
 
   state.leaks = true;
   const run = await verifyJson(app.project.root, ['notes', '--target', app.url]);
@@ -107,6 +118,28 @@ test('a request shares the cookies of the page, and one that is signed out neith
   expect(copied).not.toContain(COOKIE);
 });
 
+test('a request has the tokens that the page holds and has not sent, and that of its own sign-in', async () => {
+  app.serve({
+    '/auth/sign-in': api(() => [200, { data: { accessToken: TOKEN } }]),
+    '/auth/sign-out': api(() => [200, {}]),
+  });
+  const stored = JSON.stringify({ state: { accessToken: TOKEN } });
+  await app.open(`<meta name="_csrf" content="form-token-1"><meta name="_csrf_header" content="X-Guard">
+    <input type="hidden" name="_csrf" value="form-token-1"><script>localStorage.auth = '${stored}'</script>`);
+  const reply = await app.act(request('POST /api/me', { body: 'a=1', fields: { name: 'ada' } }));
+  expect(state.calls.at(-1)).toMatchObject({ sent: '_csrf=form-token-1&a=1', headers: { 'x-guard': 'form-token-1' } });
+  expect(reply).not.toContain(TOKEN);
+
+  await app.open(`<script>document.cookie = 'csrf_token=from-a-cookie'</script>`);
+  await app.act(
+    request('POST /auth/sign-in'),
+    request('GET /api/me', { fields: { name: 'ada' } }),
+    request('POST /auth/sign-out'),
+    request('GET /api/me', { status: '401' }),
+  );
+  expect(state.calls.at(-1).headers['x-csrf-token']).toBe('from-a-cookie');
+});
+
 test('a request stays on the app, also when it is redirected, and a slip is refused before anything is sent', async () => {
   const other = await startSite();
   let visits = 0;
@@ -124,6 +157,7 @@ test('a request stays on the app, also when it is redirected, and a slip is refu
     [request('GET /api/me', { body: {} }), 'takes no body'],
     [request('POST /api/notes', { body: 'x'.repeat(100_001) }), 'at most 100000 characters'],
     [request('POST /api/notes', { body: { a: '{{env:NOPE}}' } }), 'There is no secret NOPE'],
+    [request('GET /api/notes/{{answer:nope}}'), 'is in no earlier answer'],
     [request('GET /api/me', { fields: { token: 'abc' } }), 'is never read'],
     [{ ...click('heading'), status: 200 }, 'only a request takes'],
   ];

@@ -1,5 +1,15 @@
+import { isUtf8 } from 'node:buffer';
 import type { BrowserContext, Page } from '@playwright/test';
-import { credentialHider, credentialKey, credentialsFor, hiddenValue, watchCredentials } from './credentials.ts';
+import {
+  credentialHider,
+  credentialKey,
+  credentialsFor,
+  hiddenValue,
+  noteGrant,
+  watchCredentials,
+} from './credentials.ts';
+import { addressWithAnswers, dataWithAnswers, earlierAnswers } from './earlier-answers.ts';
+import { withCsrfField } from './held-tokens.ts';
 
 export interface ApiOptions {
   /** A string is sent as plain text, and anything else as JSON. */
@@ -57,9 +67,10 @@ function strangerBeside(context: BrowserContext): Promise<BrowserContext> {
 
 /** Calls the app's API with the page's cookies and tokens, or signed out. */
 export async function callApi(page: Page, method: string, path: string, options: ApiOptions = {}): Promise<ApiAnswer> {
-  const { body, form, signedOut } = options;
+  const { body, form: fields, signedOut } = dataWithAnswers(page.context(), options);
   const home = new URL(watchCredentials(page.context()).options.baseURL ?? page.url());
-  const url = new URL(path, home);
+  const url = new URL(addressWithAnswers(page.context(), path), home);
+  const form = fields && !signedOut ? await withCsrfField(page, url, fields) : fields;
   const isText = typeof body === 'string';
   const headers = {
     accept: 'application/json, */*',
@@ -78,21 +89,22 @@ export async function callApi(page: Page, method: string, path: string, options:
         // The rest of Playwright's message lists the headers.
         throw new Error(`callApi: ${method} ${url.pathname} got no answer: ${error.message.split('\n')[0]}`);
       });
+    const bytes = await response.body();
+    const type = response.headers()['content-type'] ?? 'no type';
+    const text = isUtf8(bytes) || /^text|json|xml/.test(type) ? bytes.toString() : `[${bytes.length} bytes of ${type}]`;
+    if (method === 'POST' && response.ok() && !signedOut) noteGrant(page.context(), url, text);
     const [own, theirs] = await Promise.all([credentialHider(page.context()), credentialHider(caller)]);
-    const hide = (text: string) => own(signedOut ? theirs(text) : text);
+    const hide = (shown: string) => own(signedOut ? theirs(shown) : shown);
     const { location } = response.headers();
-    const answer = readAnswer(await response.text(), hide);
+    const answer = readAnswer(text, hide);
     await response.dispose();
-    return {
-      status: response.status(),
-      location: location && hide(location),
-      body: answer,
-      field(name) {
-        const keys = name === '$' ? [] : name.split('.');
-        const values = valuesAt(answer, keys);
-        return keys.includes('*') ? values : values[0];
-      },
+    const field = (name: string) => {
+      const keys = name === '$' ? [] : name.split('.');
+      const values = valuesAt(answer, keys);
+      return keys.includes('*') ? values : values[0];
     };
+    earlierAnswers(page.context()).unshift({ method, url, field });
+    return { status: response.status(), location: location && hide(location), body: answer, field };
   } finally {
     if (signedOut) await caller.close();
   }

@@ -8,6 +8,7 @@ import type {
   PlaywrightTestOptions,
   Request,
 } from '@playwright/test';
+import { bearerIn, tokensHeldFor } from './held-tokens.ts';
 
 /** A header with which a page proved who it is. It stays in memory. */
 interface SentHeader {
@@ -22,6 +23,8 @@ interface SentHeader {
 
 interface Credentials {
   options: BrowserContextOptions;
+  /** By origin, the token with which a call to the API was signed in. */
+  granted: Map<string, string>;
   /** By origin, then by name. */
   headers: Map<string, Map<string, SentHeader>>;
   /** Every token so far, to keep them out of what is shown. */
@@ -35,6 +38,10 @@ const credentialName =
   '(?:token|secret|passw(?:or)?d(?:[_-]?(?:hash|confirm(?:ation)?))?|pwd|api[_-]?key|authorization|cookie|jwt|session[_-]?(?:id|key)|csrf|xsrf)';
 export const credentialKey = new RegExp(`${credentialName}$|^(?:sid|pass)$`, 'i');
 export const hiddenValue = '••••';
+
+const signInPath =
+  /(?:\/(?:(?:log|sign)[_-]?(?:in|up)|register|auth|authenticate|token)|^(?:\/api|\/v\d+|\/auth)*\/sessions?)\/?$/i;
+const signOutPath = /(?:log|sign)[_-]?out/i;
 
 const credentialsByContext = new WeakMap<BrowserContext, Credentials>();
 
@@ -54,9 +61,10 @@ function frameThatSent(sent: Request): Frame | undefined {
   }
 }
 
-function noteCredentials({ options, headers, tokens }: Credentials, sent: Request) {
+function noteCredentials({ options, granted, headers, tokens }: Credentials, sent: Request) {
   if (sent.serviceWorker() || !sent.url().startsWith('http')) return;
   const { origin, pathname } = new URL(sent.url());
+  if (signOutPath.test(pathname) || sent.headers().authorization) granted.delete(origin);
   if (sent.isNavigationRequest()) {
     options.baseURL ??= origin;
     for (const header of [...headers.values()].flatMap((known) => [...known.values()])) {
@@ -86,7 +94,12 @@ function noteCredentials({ options, headers, tokens }: Credentials, sent: Reques
 export function watchCredentials(context: BrowserContext, options: BrowserContextOptions = {}): Credentials {
   const watched = credentialsByContext.get(context);
   if (watched) return watched;
-  const credentials: Credentials = { options: { ...options }, headers: new Map(), tokens: new Set() };
+  const credentials: Credentials = {
+    options: { ...options },
+    granted: new Map(),
+    headers: new Map(),
+    tokens: new Set(),
+  };
   credentialsByContext.set(context, credentials);
   context.on('request', (sent) => noteCredentials(credentials, sent));
   return credentials;
@@ -103,23 +116,41 @@ export const pageCredentials: object = {
   ],
 } satisfies Fixtures<{ watchedCredentials: undefined }, object, PlaywrightTestArgs & PlaywrightTestOptions>;
 
-/** The headers with which the page would now prove itself to an address. A token goes only where the page sent it. */
+/** Keeps the token in the answer to a sign-in for the calls that follow, and forgets it at a sign-out. */
+export function noteGrant(context: BrowserContext, url: URL, answer: string): void {
+  const { granted, tokens } = watchCredentials(context);
+  if (signOutPath.test(url.pathname)) granted.delete(url.origin);
+  const token = signInPath.test(url.pathname) && bearerIn({ answer });
+  if (!token) return;
+  granted.set(url.origin, token);
+  tokens.add(token);
+}
+
+/** The headers with which the page would now prove itself to an address. A token stays with its origin. */
 export async function credentialsFor(page: Page, url: URL): Promise<Record<string, string>> {
   const headers: Record<string, string> = {};
   const stored = await storedText(page.mainFrame());
-  for (const [name, header] of watchCredentials(page.context()).headers.get(url.origin) ?? []) {
+  const { headers: sent, granted, tokens } = watchCredentials(page.context());
+  for (const [name, header] of sent.get(url.origin) ?? []) {
     const isHeld = stored.includes(bareToken(header.value)) || (header.sender && !(await header.wasStored));
     if (isHeld) headers[name] = header.value;
   }
+  const { bearer, csrf } = await tokensHeldFor(page, url);
+  // A stored token that the page has sent is left to the headers above, which know where and how it goes.
+  const isUnsent =
+    bearer && ![...sent.values()].some((known) => [...known.values()].some(({ value }) => bareToken(value) === bearer));
+  const token = granted.get(url.origin) ?? (isUnsent && !headers.authorization ? bearer : undefined);
+  if (token) headers.authorization = `Bearer ${token}`;
+  for (const held of [bearer, csrf?.value]) if (held) tokens.add(held);
+
   // The usual places of a token against forged requests, for a page that has not written anything yet.
-  for (const { name, value } of await page.context().cookies(url.href)) {
+  if (csrf) headers[csrf.header ?? 'x-csrf-token'] ??= csrf.value;
+  for (const { name, value, httpOnly } of await page.context().cookies(url.href)) {
     if (name === 'XSRF-TOKEN') headers['x-xsrf-token'] = decodeURIComponent(value);
-    if (name === 'csrftoken') headers['x-csrftoken'] = value;
+    else if (name === 'csrftoken') headers['x-csrftoken'] = value;
+    else if (/csrf/i.test(name) && !httpOnly) headers['x-csrf-token'] ??= value;
   }
-  const inHead =
-    page.url().startsWith(`${url.origin}/`) &&
-    (await page.evaluate(() => document.querySelector('meta[name=csrf-token]')?.getAttribute('content')));
-  return inHead ? { 'x-csrf-token': inHead, ...headers } : headers;
+  return headers;
 }
 
 /** Gives a function that hides a context's tokens and session cookies in a text, and what is named or shaped like one. */

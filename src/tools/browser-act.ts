@@ -28,7 +28,7 @@ const step = z.strictObject({
   is: z.enum(CONDITIONS).optional(),
   criterion: z.number().int().min(1, 'criteria are numbered from 1').optional(),
   body: json,
-  status: z.number().int().min(100).max(599).optional(),
+  status: z.coerce.number().int().min(100).max(599).optional(),
   fields: json,
   signedOut: z.boolean().optional(),
 });
@@ -36,7 +36,7 @@ const step = z.strictObject({
 export const browserAct = defineTool({
   name: 'browser_act',
   description:
-    'Run and record steps in order; waits for the page and returns what changed (+ new, - gone). Batch them. on/in/to: e12, button "Save", dialog, or text|label|placeholder|testid|css "…". in: a container, as row "Ada". value: text, key, option, file, URL, tab number; for dialog accept, dismiss or text. Values take {{unique}} (new each run) and {{env:NAME}} (secret). drag and scroll use to; expect uses is. screenshot and accessible check on or the page. request calls the API as the current user: value "POST /api/x", JSON body; expects status and JSON fields {"items.0.id":1,"items.*.name":"A","id":"{{any}}","x":"{{absent}}"}.',
+    'Run and record steps in order; waits for the page and returns what changed (+ new, - gone). Batch them. on/in/to: e12, button "Save", dialog, or text|label|placeholder|testid|css "…". in: a container, as row "Ada". value: text, key, option, file, URL, tab number; for dialog accept, dismiss or text. Values take {{unique}} (new each run) and {{env:NAME}} (secret). drag and scroll use to; expect uses is. screenshot and accessible check on or the page. request calls the API as the current user: value "POST /api/x", JSON body ({{answer:id}}: from an earlier answer); expects status and JSON fields {"items.0.id":1,"items.*.name":"A","id":"{{any}}","x":"{{absent}}"}.',
   manual: {
     summary: 'Runs steps in order and records them. Stops at the first failure, and replies with what changed.',
     arguments: { steps: `Up to ${MAX_STEPS_PER_CALL} [steps](recording.md#steps).`, ...sessionManual },

@@ -33,6 +33,8 @@ export function verdictOfCheck(headline: string, text: string): Verdict | undefi
     return { kind: 'blocked', reason: 'The spec needs axe. Add @axe-core/playwright as a dev dependency.' };
   if (/^callApi: .*(socket hang up|ECONNRESET|Timeout \d+ms|timed out)/.test(headline))
     return { kind: 'bug', reason: 'The API did not answer.' };
+  if (headline.startsWith('callApi: {{answer:'))
+    return { kind: 'bug', reason: 'An earlier answer of the API lacks a field that the next request needs.' };
   if (new RegExp(`^${API_LABEL} (status$|field )`).test(headline))
     return { kind: 'bug', reason: `The API's answer has the wrong ${headline.slice(API_LABEL.length + 1)}.` };
   if (headline.startsWith(`${ACCESS_LABEL}: `)) return { kind: 'bug', reason: headline };

@@ -7,6 +7,7 @@ import { isRecord } from '../../project/files.ts';
 import { credentialHider, credentialKey, hiddenValue } from '../../support/credentials.ts';
 import type { Driver } from '../driver.ts';
 import { asSecret, isAppOrigin, parseAddress, readAddress, readData } from '../steps/values.ts';
+import { followingIds } from './follow-ids.ts';
 
 const LARGEST = 100_000;
 const DEEPEST = 20;
@@ -20,7 +21,7 @@ export async function readRequest(driver: Driver, step: Step): Promise<Omit<ApiC
   const [, verb = 'GET', written = ''] = REQUEST_LINE.exec(step.value ?? '') ?? [];
   const method = verb.toUpperCase();
   const { bindings, baseURL } = driver.run;
-  const address = readAddress(driver, written);
+  const address = followingIds(driver, readAddress(driver, written));
   const { origin, username } = parseAddress(fill(address, bindings), baseURL);
   if (!isAppOrigin(driver, origin) || username)
     throw new HoverError(

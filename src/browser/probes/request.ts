@@ -40,6 +40,7 @@ async function send(driver: Driver, request: ApiCall, tab: number): Promise<ApiA
   } catch (error) {
     if (error instanceof HoverError) throw error;
     const reason = messageOf(error).replace(/^callApi: |apiRequestContext\.fetch: /g, '');
+    if (reason.startsWith('{{answer:')) throw new HoverError(`${reason} Make the request that gives it first.`);
     const Failure = /ECONNREFUSED|ENOTFOUND/.test(reason) ? Unreachable : PageError;
     throw new Failure("The request got no answer. Check that the app is running, and read the app's log.", [reason]);
   }
@@ -50,7 +51,7 @@ function assertAnswer(driver: Driver, request: ApiCall, answer: ApiAnswer, mask:
   if (answer.status !== request.status) {
     const hint =
       answer.status === 401 && !request.signedOut
-        ? ' The request has the cookies of this session, and a token once the page has sent it to that origin.'
+        ? ' The request has the cookies of this session, and a token once the page has sent it to that origin or stored it under a usual name.'
         : '';
     const wanted = request.status || '2xx (to expect another, give status)';
     throw new PageError(`Expected status ${wanted}, and it was ${answer.status}.${hint} ${IF_RIGHT}`, [shown]);
