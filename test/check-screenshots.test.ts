@@ -21,10 +21,15 @@ const board = () => {
   <p><span id="luck">${'m'.repeat(loads)}</span> <i>after it</i></p>
   <ul>${times(loads, (number) => `<li>Visit ${number}</li>`)}</ul>
   <canvas width="60" height="30" style="background: hsl(${loads * 67} 90% 50%)"></canvas>
+  <p>Good ${['morning', 'evening'][Math.floor(loads / 3) % 2]}, your seat is held for <b id="left">300</b> more seconds</p>
+  <p><i id="runner" style="position: relative">Go</i></p>
+  <svg width="90" height="20"><circle r="5" cy="10"><animate attributeName="cx" values="10;80" dur="7s" repeatCount="indefinite"/></circle></svg>
   <div style="position: fixed; top: 0; right: 0">${look.toast}</div>
   <label>Title <input></label><button id="add" onclick="add()">${look.button}</button><div id="cards"></div>
   <script>
     setInterval(() => { $('#clock').textContent = new Date().toISOString() }, 200);
+    setInterval(() => { $('#left').textContent-- }, 1000);
+    setInterval(() => { $('#runner').style.left = Math.round(performance.now() / 50) % 900 + 'px' }, 50);
     function add() {
       setTimeout(() => { $('#cards').innerHTML = '<article><h2>' + $('input').value + '</h2><p>Price: 5</p></article>' }, 200);
     }
@@ -49,6 +54,8 @@ test('a screenshot masks what varies, fails on what does not, and is never green
   const names = ['page', 'the-card'].map((name) => `${name}-desk-${process.platform}.png`);
   expect(readdirSync(project.path(folder))).toEqual(names);
   expect(saved.reply).toMatch(/without the text "\{\{unique\}\}", the text "…Your word is … for today…".*canvas/);
+  expect(saved.spec).toMatch(/contents: .*#left.*pixels: .*extras: .*#runner/s);
+  expect(saved.spec).not.toMatch(/svg|'img'/);
   const baselines = () => names.map((name) => readFileSync(project.path(`${folder}/${name}`), 'base64'));
   const original = baselines();
 
@@ -59,17 +66,20 @@ test('a screenshot masks what varies, fails on what does not, and is never green
   expect(baselines()).toEqual(original);
 
   Object.assign(look, { button: 'Add', colour: 'orange' });
-  const changed = await verify();
-  expect(changed.results[0].verdict).toEqual({ kind: 'bug', reason: expect.stringMatching(/baseline: \d+ pixels/) });
+  project.write('__vibe_tests__/copy.spec.ts', saved.spec);
+  const { results } = await verify();
+  rmSync(project.path('__vibe_tests__/copy.spec.ts'));
+  expect(Object.fromEntries(results.map(({ slug, verdict }) => [slug, verdict]))).toEqual({
+    board: { kind: 'bug', reason: expect.stringMatching(/baseline: \d+ pixels/) },
+    copy: { kind: 'blocked', reason: expect.stringContaining('--new-baselines') },
+  });
+  expect(readdirSync(project.path(`${folder}/..`))).toEqual(['board.spec.ts-snapshots']);
   for (const kind of ['baselines', 'differences'])
     expect(project.has(`.hover/review/${kind}/${folder}/${names[0]}`)).toBe(true);
   expect(baselines()).toEqual(original);
 
   Object.assign(look, { colour: 'navy', toast: '' });
   rmSync(project.path(`${folder}/${names[1]}`));
-  const missing = await verify();
-  expect(missing.results[0].verdict).toEqual({ kind: 'blocked', reason: expect.stringContaining('--new-baselines') });
-  expect(readdirSync(project.path(folder))).toEqual([names[0]]);
   expect(await verify('--new-baselines', '--report', 'report.json')).toMatchObject({
     code: 1,
     green: false,

@@ -23,6 +23,10 @@ interface ShotOptions {
 export const standInText = '•••';
 const varyingMarks = { contents: 'data-hover-contents', pixels: 'data-hover-pixels', extras: 'data-hover-extras' };
 
+/** They agree in two runs in a row, and not on another day or at another hour. */
+const calendarWords =
+  /\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day\b|(?<=\bGood )(?:morning|afternoon|evening|night)\b|(?<=© ?(?:\d{4} ?[-–] ?)?)20\d\d\b/g;
+
 /** The searches for what varies, in order. The last finds random ids by their look, so it misses some. */
 export function varyingSearches(texts: (string | RegExp)[]): RegExp[] {
   const { randomId, ...certain } = varyingTexts;
@@ -30,6 +34,7 @@ export function varyingSearches(texts: (string | RegExp)[]): RegExp[] {
   return [
     ...words.map((word) => new RegExp(word, 'gi')),
     ...Object.values(certain),
+    calendarWords,
     ...texts.flatMap((text) => (typeof text === 'string' ? [] : new RegExp(text, `${text.flags.replace('g', '')}g`))),
     randomId,
   ];
@@ -40,6 +45,7 @@ function swapVaryingTexts(given: { searches: RegExp[]; standIn: string; marks: t
   const { searches, standIn, marks, kept } = given;
   const swapped = new Map<Text, { own: string; shown: string }>();
   const roots = new Set<Document | ShadowRoot>();
+  const paused = new Map<SVGSVGElement, number>();
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(`[${marks.extras}], [${marks.contents}] > * { display: none !important }
     [${marks.contents}]::before { content: "${standIn}" !important }`);
@@ -82,6 +88,13 @@ function swapVaryingTexts(given: { searches: RegExp[]; standIn: string; marks: t
     }
     for (const element of root.querySelectorAll(':not(script, style, title, option)')) {
       if (element.shadowRoot) visit(element.shadowRoot);
+      // Playwright stops the animations of CSS, and not those of SVG. After an hour all that end have ended.
+      const drawing = element instanceof SVGAnimationElement && element.ownerSVGElement;
+      if (drawing && !drawing.animationsPaused()) {
+        paused.set(drawing, drawing.getCurrentTime());
+        drawing.pauseAnimations();
+        drawing.setCurrentTime(3600);
+      }
       if (element.matches(announcers)) takeOutIfToast(element);
       if (element.matches('input, textarea, select')) {
         const { value, selectedOptions } = element as HTMLSelectElement;
@@ -106,6 +119,10 @@ function swapVaryingTexts(given: { searches: RegExp[]; standIn: string; marks: t
   Reflect.set(window, key, () => {
     observer.disconnect();
     for (const node of swapped.keys()) node.data = ownText(node);
+    for (const [drawing, time] of paused) {
+      drawing.setCurrentTime(time);
+      drawing.unpauseAnimations();
+    }
     for (const root of roots) root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet);
     queueMicrotask(() => Reflect.deleteProperty(window, key));
   });

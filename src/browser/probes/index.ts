@@ -8,7 +8,7 @@ import type { Session } from '../session.ts';
 import { aim } from '../steps/aim.ts';
 import { assertAccessible } from './accessible.ts';
 import { replayRequest } from './request.ts';
-import { takeShot, textsToMask } from './shot.ts';
+import { takeShot, takeShotTwice, textsToMask } from './shot.ts';
 
 /** An `expect` step with `screenshot` or `accessible`. */
 export async function viewStep(session: Session, step: Step): Promise<void> {
@@ -37,7 +37,7 @@ export async function viewStep(session: Session, step: Step): Promise<void> {
 /** Does a recorded request, scan or screenshot again. */
 export async function replayProbe(driver: Driver, step: RecordedCheck): Promise<RecordedCheck> {
   const { check } = step;
-  if (check.is === 'screenshot') return { ...step, shot: await takeShot(driver, check) };
+  if (check.is === 'screenshot') return { ...step, shot: await takeShotTwice(driver, check) };
   if (check.request) await replayRequest(driver, check.request, check.tab);
   else await assertAccessible(driver, check, (text) => maskSecrets(text, driver.run.bindings.secrets));
   return step;

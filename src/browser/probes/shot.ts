@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Locator as LiveLocator, Page } from 'playwright-core';
 import type { Check } from '../../flow/check.ts';
 import { AGENT_KEY, type PageAgent } from '../../flow/page-node.ts';
@@ -19,6 +20,8 @@ export interface Box {
   y: number;
   width: number;
   height: number;
+  /** Its attributes, through which a script moves it. */
+  attributes: string;
 }
 
 /** What one run saw at a screenshot step. It is never the baseline: it only shows what differs between runs. */
@@ -30,9 +33,13 @@ export interface Shot {
   png: Buffer;
   /** Where the elements of the subject's document are in the image. */
   boxes: Box[];
+  /** In a replay, the same a moment later, if the page has not held still. */
+  later?: Shot;
 }
 
 const MOST_PIXELS = 25_000_000;
+/** What counts or moves in seconds does so once in this time. */
+const TICK_MS = 1050;
 
 /** The run's token and the secrets that the page shows, since a baseline is committed. */
 export function textsToMask({ tree, run }: Driver): Phrase[] {
@@ -68,6 +75,14 @@ export async function takeShot(driver: Driver, check: Check): Promise<Shot> {
   return { ...taken, tree, run, subject: id };
 }
 
+/** Two runs agree on a countdown, or on a thing in motion, when they are equally fast. A second look tells. */
+export async function takeShotTwice(driver: Driver, check: Check): Promise<Shot> {
+  const shot = await takeShot(driver, check);
+  await delay(TICK_MS);
+  const later = await takeShot(driver, check);
+  return later.png.equals(shot.png) ? shot : { ...shot, later };
+}
+
 /** The subject's own box comes first. */
 function boxesIn(view: Page | LiveLocator): Promise<Box[]> {
   return ('page' in view ? view : view.locator(':root')).evaluate((subject, key) => {
@@ -79,7 +94,9 @@ function boxesIn(view: Page | LiveLocator): Promise<Box[]> {
     return [subject, ...elementsIn(document)].flatMap((element) => {
       const { x, y, width, height } = element.getBoundingClientRect();
       const id = agent.idOf(element);
-      return id === undefined ? [] : { id, x: x - Math.floor(corner.x), y: y - Math.floor(corner.y), width, height };
+      if (id === undefined) return [];
+      const attributes = [...element.attributes].map(({ value }) => value.slice(0, 500)).join();
+      return { id, x: x - Math.floor(corner.x), y: y - Math.floor(corner.y), width, height, attributes };
     });
   }, AGENT_KEY);
 }

@@ -6,23 +6,30 @@ import { elementsOf } from '../../browser/tree/page-tree.ts';
 import { query } from '../../browser/tree/query.ts';
 import { type Locator, phrasesIn } from '../../flow/locator.ts';
 import type { PageNode } from '../../flow/page-node.ts';
-import { fill, type Phrase, pattern, REST, secretsIn } from '../../flow/phrase.ts';
+import { fill, literalText, type Phrase, pattern, REST, secretsIn } from '../../flow/phrase.ts';
 import type { Masks } from '../../flow/probe.ts';
 import { collapse, hasLetters } from '../../flow/text.ts';
 import { HoverError } from '../../project/errors.ts';
 import { standInText, varyingSearches } from '../../support/steady.ts';
-import { differingPixels } from './pixels.ts';
+import { differingPixels, movingIn } from './pixels.ts';
 
 const MOST_MASKS = 30;
 const CONTEXT_WORDS = 6;
 
-/** Adds to a screenshot's masks whatever two runs showed differently. */
+/** Adds to a screenshot's masks whatever two runs showed differently, and whatever did not hold still in the replay. */
 export async function inferMasks(given: Masks, replayed: Shot, recorded: Shot): Promise<Masks> {
-  const differences = new Differences(given, replayed, recorded);
-  const { masks, twins, changed } = differences;
-  const [subject, other] = [replayed, recorded].map(({ tree, subject: id }) => tree.get(id));
-  if (subject && other) differences.compare(subject, other);
-  for (const node of await differingPixels(replayed, recorded, twins, changed)) differences.add('pixels', node);
+  const masks: Masks = { texts: [...given.texts], contents: [], pixels: [], extras: [] };
+  const changed = new Set<number>();
+  for (const other of replayed.later ? [replayed.later, recorded] : [recorded]) {
+    const differences = new Differences({ given, masks, changed }, replayed, other);
+    const { twins } = differences;
+    const [subject, twin] = [replayed, other].map(({ tree, subject: id }) => tree.get(id));
+    if (subject && twin) differences.compare(subject, twin);
+    for (const node of await differingPixels(replayed, other, twins, changed)) differences.add('pixels', node);
+    if (other !== replayed.later) continue;
+    // Paint would move along with it.
+    for (const node of movingIn(replayed, other)) differences.add(node.tag === 'svg' ? 'pixels' : 'extras', node);
+  }
   const all = [...masks.texts, ...masks.contents, ...masks.pixels, ...masks.extras];
   if (all.length > MOST_MASKS) throw tooDifferent(`in more than ${MOST_MASKS} places`);
   return masks;
@@ -34,18 +41,26 @@ function tooDifferent(how: string): HoverError {
   );
 }
 
+/** What the comparisons of one screenshot share. */
+interface Found {
+  given: Masks;
+  masks: Masks;
+  changed: Set<number>;
+}
+
 class Differences {
   readonly masks: Masks;
   /** The recording's node for each of the replay's, by id. */
   readonly twins = new Map<number, PageNode>();
   /** The replay's nodes in which a text or an element differs, so that the rest of their pixels may have moved. */
-  readonly changed = new Set<number>();
+  readonly changed: Set<number>;
   readonly #given: Masks;
   readonly #replayed: Shot;
   readonly #recorded: Shot;
 
-  constructor(given: Masks, replayed: Shot, recorded: Shot) {
-    this.masks = { texts: [...given.texts], contents: [], pixels: [], extras: [] };
+  constructor({ given, masks, changed }: Found, replayed: Shot, recorded: Shot) {
+    this.changed = changed;
+    this.masks = masks;
     this.#given = given;
     this.#replayed = replayed;
     this.#recorded = recorded;
@@ -71,14 +86,20 @@ class Differences {
     for (const [child, other] of pairs) this.compare(child, other);
   }
 
-  add(kind: 'contents' | 'pixels', node: PageNode): void {
+  add(kind: 'contents' | 'pixels' | 'extras', node: PageNode): void {
     if (isWholePage(node) || this.#isAllThereIs(node)) throw tooDifferent('as a whole');
     const twin = this.twins.get(node.id);
     const findsTwin = (locator: Locator) => {
       const found = query(this.#recorded.tree, locator, this.#recorded.run);
       return found.length === 1 && found[0] === twin;
     };
-    const locator = this.#locators(node, this.#replayed).find(findsTwin);
+    // What varies may have another text next time.
+    const text = shownText(node);
+    const byText = (locator: Locator) =>
+      Number(phrasesIn(locator).some((phrase) => text.includes(literalText(phrase))));
+    const locator = this.#locators(node, this.#replayed)
+      .sort((a, b) => byText(a) - byText(b))
+      .find(findsTwin);
     const parent = this.#replayed.tree.parentOf(node);
     if (locator) addOnce(this.masks[kind], locator);
     else if (parent) this.add(kind, parent);

@@ -77,7 +77,24 @@ export async function differingPixels(
     const isContainer = elementsOf(it.node).length > 0 && !PICTURES.test(it.node.tag);
     return it.count >= Math.max(FEWEST_PIXELS, isContainer ? it.compared * CONTAINER_SHARE : 0) ? it.node : [];
   });
-  // The next run may draw other shapes anywhere in a chart.
-  const whole = new Set(differing.map((node) => tree.closest(node, ({ tag }) => tag === 'svg') ?? node));
+  return outermost(tree, differing);
+}
+
+/** The elements that a script has moved or resized between two shots of one run. */
+export function movingIn({ tree, boxes, subject }: Shot, later: Shot): PageNode[] {
+  const laterBoxes = new Map(later.boxes.map((box) => [box.id, box]));
+  const whole = tree.get(subject) ?? tree.root;
+  const moving = boxes.flatMap((box) => {
+    const [node, other] = [tree.get(box.id), laterBoxes.get(box.id)];
+    if (!node || !other || other.attributes === box.attributes || node === whole || !tree.contains(whole, node))
+      return [];
+    return (['x', 'y', 'width', 'height'] as const).some((side) => other[side] !== box[side]) ? node : [];
+  });
+  return outermost(tree, moving);
+}
+
+/** The next run may draw other shapes anywhere in a chart. */
+function outermost(tree: Shot['tree'], nodes: PageNode[]): PageNode[] {
+  const whole = new Set(nodes.map((node) => tree.closest(node, ({ tag }) => tag === 'svg') ?? node));
   return [...whole].filter((node) => !tree.ancestorsOf(node).some((above) => whole.has(above)));
 }
