@@ -2,9 +2,9 @@ import type { Page } from '@playwright/test';
 
 /** The tokens that a page has, and may not have sent yet. */
 export interface HeldTokens {
-  bearer?: string;
+  bearer?: string | undefined;
   /** Against forged requests, with the header or the form field that the page names for it. */
-  csrf?: { value: string; header?: string; field?: string };
+  csrf?: { value: string; header: string | undefined; field: string | undefined } | undefined;
 }
 
 /** The token under one of the usual names, in a sign-in's answer or in a page's storage, where JSON may be text. */
