@@ -72,11 +72,11 @@ test("a plugin can learn the app's accounts and sign in as one", async () => {
       const { cookies } = await signIn(accounts[0]);
       throw new Error(accounts + ' has ' + cookies.map(({ name, value }) => name + '=' + value));
     } } }] };`;
-  const { ok, fails } = await connect(createProject({ 'hover.config.mjs': config }).root, {
-    HOVER_TARGET: await startClub(),
-  });
-  await ok('browser_navigate', { url: '/' });
-  await ok('browser_act', { steps: [{ do: 'click', on: 'button "Sign in"' }] });
-  await ok('crystallize_spec', { name: 'Signs in', signsIn: 'member' });
+  const support = `export async function signInMember(page) {
+    await page.goto('/');
+    await page.getByRole('button', { name: 'Sign in' }).click();
+  }`;
+  const { root } = createProject({ 'hover.config.mjs': config, '__vibe_tests__/hover-support.ts': support });
+  const { fails } = await connect(root, { HOVER_TARGET: await startClub() });
   expect(await fails('set_mode', { mode: 'who' })).toContain('member has who=ada');
 });

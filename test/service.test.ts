@@ -2,13 +2,13 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { createServer, get } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { resolveConfig } from 'vite';
+import { createLogger, createServer as createViteServer, resolveConfig } from 'vite';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { hover } from '../src/index.ts';
 import { isFromThisMachine } from '../src/service/guard.ts';
 import { hooksRun, PROBE_FILES } from './helpers/probe-plugin.ts';
-import { listen, mustRun, run } from './helpers/processes.ts';
+import { listen, mustRun } from './helpers/processes.ts';
 import { repoRoot } from './helpers/project.ts';
 import { connectWidget, socketAddress, startUntil, startVite, vite, viteProject } from './helpers/service.ts';
 
@@ -191,15 +191,26 @@ test('in middleware mode the socket is on the next free port, which serves MCP t
   expect((await ask(`http://127.0.0.1:${port}/mcp/hover`)).status).toBe(403);
 });
 
+function viteWith(plugin, files, config) {
+  const server = { middlewareMode: true, ws: false, watch: null };
+  const { root } = viteProject(files);
+  return createViteServer({ root, configFile: false, mode: 'development', server, plugins: [plugin], ...config });
+}
+
 const inConfig = `export default { plugins: [{ apiVersion: 1, name: 'a', mode: { id: 'x', label: 'X' } }] };`;
 test.each([
-  ["{ port: 0 }, { apiVersion: 1, name: 'b', mode: { id: 'x', label: 'X' } }", 'both have the mode "x"'],
-  ["{ apiVersion: 1, name: 'b' }", 'takes its options first'],
-])('Vite refuses to start with hover(%s)', async (args, why) => {
-  const project = viteProject({ 'hover.config.mjs': inConfig }, `hover(${args})`);
-  const { code, stderr } = await run(project.root, vite('--host', '127.0.0.1', '--port', '0'));
-  expect(stderr).toContain(why);
-  expect(code).toBe(1);
+  [[{ port: 0 }, { apiVersion: 1, name: 'b', mode: { id: 'x', label: 'X' } }], 'both have the mode "x"'],
+  [[{ apiVersion: 1, name: 'b' }], 'takes its options first'],
+])('Vite refuses to start with hover(...%j)', async (args, why) => {
+  await expect(viteWith(hover(...args), { 'hover.config.mjs': inConfig })).rejects.toThrow(why);
+});
+
+test("Hover's options that have no effect say so when they are turned on", async () => {
+  const warnings = [];
+  const customLogger = { ...createLogger('silent'), warn: (text) => warnings.push(text) };
+  const server = await viteWith(hover({ port: 0, codeContext: true, optimize: 'on' }), {}, { customLogger });
+  await server.close();
+  expect(warnings.join()).toMatch(/codeContext has no effect.*optimize has no effect/);
 });
 
 test('Vite still denies all that it denies by default, or that the project lists', async () => {

@@ -93,7 +93,6 @@ test("each kind of gesture gives the step and the locator that an agent's would"
   await person.waitForSteps(8);
   await person.click('[type=file]');
   await expect.poll(person.widgetText).toContain('Which file');
-  await person.inWidget((root) => root.querySelector('[name=path]').focus());
   await person.type('photo.txt\n');
   await person.waitForSteps(9);
   expect(await person.page().locator('#more').getAttribute('data-clicks')).toBe('1');
@@ -114,6 +113,8 @@ test("each kind of gesture gives the step and the locator that an agent's would"
   await person.click('#more');
   expect(await person.page().locator('#more').getAttribute('data-clicks')).toBe('1');
   expect(recorded()).toHaveLength(12);
+  await person.click('[type=file]');
+  await expect.poll(person.problems).toEqual([expect.stringContaining('No file chooser opens')]);
 
   await person.service.call('browser_navigate', { url, fresh: true });
   const steps = [
@@ -223,7 +224,8 @@ test('all that a person does while a step is under way keeps its turn', { timeou
     await compose('や');
     await page.keyboard.insertText('山田');
     await person.key('Tab');
-    await person.type('L');
+    await person.type('M');
+    await person.key('ArrowDown');
     await person.click('text=News');
     await person.click('#twice', { clickCount: 2 });
     await person.click('[name=note]');
@@ -239,11 +241,11 @@ test('all that a person does while a step is under way keeps its turn', { timeou
   await person.click('a');
   await page.waitForURL(/last/);
   await whileStepWaits('button:text("Wait")', () => page.goto(`${url}/last?again`));
-  await person.waitForSteps(14);
-  await person.click('#undo');
   await person.waitForSteps(15);
+  await person.click('#undo');
+  await person.waitForSteps(16);
   await whileStepWaits('button:text("Wait")', () => page.goBack());
-  await expect.poll(() => person.steps().length).toBe(17);
+  await expect.poll(() => person.steps().length).toBe(18);
   await person.service.recorder.stop();
 
   const sent = { city: '東京 é Ж!', who: 'A山田', size: 'Large', news: 'on', note: '猫!' };
@@ -251,7 +253,13 @@ test('all that a person does while a step is under way keeps its turn', { timeou
   expect(person.problems()).toEqual([]);
   expect(person.steps().slice(1)).toEqual([
     ...['Click "Start"', 'Fill in "City" with "東京 é Ж!"', 'Fill in "Who" with "A山田"', 'Press Tab in "Who"'],
-    ...['Select "Large" in "Size"', 'Check "News"', 'Double-click "Open"', 'Fill in "Note" with "猫!"'],
+    ...[
+      'Select "Medium" in "Size"',
+      'Select "Large" in "Size"',
+      'Check "News"',
+      'Double-click "Open"',
+      'Fill in "Note" with "猫!"',
+    ],
     ...['Press Enter in "Note"', 'Fill in "Search" with "mug"', 'Click "Last"', 'Click "Wait"', 'Open /last?again'],
     ...['Click "Undo"', 'Click "Wait"', 'Go back'],
   ]);
@@ -276,4 +284,8 @@ test("the widget is out of the agent's sight and way", async () => {
   expect(await person.page().getByText('Save').count()).toBe(1);
   await service.call('browser_act', { steps: [{ do: 'check', on: 'checkbox' }] });
   expect(await person.page().getByRole('checkbox').isChecked()).toBe(true);
+
+  await person.press('Minimise');
+  service.widgets.broadcast({ type: 'event', payload: { kind: 'session_end', isError: false, turns: 2 } });
+  await expect.poll(person.widgetText).toContain('Done · 2 turns');
 });

@@ -107,9 +107,11 @@ const plugins = (project) => [
 ];
 
 const atEnd = (cleanUp) => cleanUps.unshift(cleanUp);
-const browser = await launchOwnBrowser();
-const plain = await startVite(APP, { atEnd });
-const withPlugins = await startVite(APP, { plugins, atEnd });
+const [browser, plain, withPlugins] = await Promise.all([
+  launchOwnBrowser(),
+  startVite(APP, { atEnd }),
+  startVite(APP, { plugins, atEnd }),
+]);
 
 afterAll(async () => {
   await browser.close();
@@ -218,10 +220,16 @@ test('Send shows a run as it comes, as text, with its cost, Stop and a follow-up
   await expect.poll(() => sent).toEqual([{ type: 'command', payload: { text: 'Pay', url: plain.url } }]);
   line.tell({ kind: 'prompt', text: 'Pay' });
   line.tell({ kind: 'session_start', sessionId: 'first' });
-  line.tell({ kind: 'text', text: 'I see <img src=x>' });
+  line.tell({ kind: 'text', text: 'I see <img src=x>\n## Findings\n- A `bug`\n```\n# 500\n```' });
   line.tell({ kind: 'tool_use', id: '1', tool: 'browser_act', summary: 'click button "Pay now"' });
   await page.getByRole('img', { name: 'running' }).waitFor();
   await page.getByText('I see <img src=x>').waitFor();
+  expect(await page.locator('.said > *').allInnerTexts()).toEqual([
+    'I see <img src=x>',
+    'Findings',
+    expect.stringMatching(/^•\s+A bug$/),
+    '# 500',
+  ]);
   await button('Stop').click();
   line.tell({ kind: 'session_end', isError: false, cancelled: true, costUsd: 0.0123, turns: 2 });
   await page.getByText('Stopped · 2 turns · $0.012').waitFor();

@@ -122,6 +122,8 @@ export interface WidgetNotices {
   steps: { steps: StepInfo[]; recording: boolean; typing?: string; wantsFile?: boolean; saved?: SavedSpec };
   /** For a widget in a clean window, which has stored nothing: how the person last had it. */
   look: Look;
+  /** How much of the viewport the window shows. */
+  room: { width: number; height: number };
   opened: { url: string };
   'spec-saved': SavedSpec;
   'spec-exists': { slug: string; existingPath: string };

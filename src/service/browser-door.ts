@@ -31,6 +31,15 @@ export async function showWidgetIn(service: Service, { tabs, run }: Driver): Pro
     for (const tab of tabs.all) if (tab.dialog === dialog && !service.isRecording) tab.dialog = undefined;
   });
 
+  // The driver takes every file chooser, so a person's click would seem to do nothing.
+  const explainChooser = () => {
+    if (service.isRecording || service.conversation.isRunning) return;
+    const message = 'No file chooser opens in this window. While you record, the widget asks for a path instead.';
+    service.widgets.broadcast({ type: 'error', payload: { message } });
+  };
+  for (const page of context.pages()) page.on('filechooser', explainChooser);
+  context.on('page', (page) => page.on('filechooser', explainChooser));
+
   // Every frame has the binding, whoever's it is.
   await context.exposeBinding(NAMES.binding, async ({ page, frame }: { page: Page; frame: Frame }, verb, text) => {
     if (frame !== page.mainFrame() || URL.parse(frame.url())?.origin !== origin) return;

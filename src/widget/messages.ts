@@ -17,6 +17,7 @@ function saved(type: string, reply: { name: string; path: string }): void {
 
 const HANDLERS: { [Type in keyof WidgetNotices]: (payload: WidgetNotices[Type]) => void } = {
   look: (look) => update(look),
+  room: (room) => update({ room }),
   hello({ plugins }) {
     if (!link.inHoverBrowser) setLook();
     for (const { name, module } of plugins) link.load(module).catch((error) => logFailure(name, 'load', error));
@@ -35,6 +36,8 @@ const HANDLERS: { [Type in keyof WidgetNotices]: (payload: WidgetNotices[Type]) 
       ...(event.kind === 'prompt' && { isRunning: true, ...(state.draft.trim() === event.text && { draft: '' }) }),
       ...(event.kind === 'session_start' && { sessionId: event.sessionId }),
       ...(event.kind === 'session_end' && { isRunning: false }),
+      // The agent may have moved to a clean window, where the panel is closed over its answer.
+      ...(event.kind === 'session_end' && link.inHoverBrowser && !state.isOpen && { isOpen: true, view: 'chat' }),
     });
   },
   steps(flow) {
@@ -42,7 +45,7 @@ const HANDLERS: { [Type in keyof WidgetNotices]: (payload: WidgetNotices[Type]) 
     update({
       flow,
       ...(begins && { view: 'steps', isStartingToRecord: false }),
-      ...(flow.wantsFile && { isOpen: true }),
+      ...(flow.wantsFile && !state.flow.wantsFile && { isOpen: true, view: 'steps' }),
     });
   },
   opened: () => toast("Opened in Hoverweave's browser."),

@@ -28,6 +28,7 @@ export interface Saving {
 interface State extends Kept {
   /** Absent until the first attempt to connect has ended. */
   isUp?: boolean;
+  room?: WidgetNotices['room'];
   agent?: AgentInfo;
   events: AgentEvent[];
   isRunning: boolean;

@@ -41,6 +41,11 @@ export function report(gesture: Gesture): void {
   Promise.resolve(Reflect.get(window, RECORDER_BINDING)?.(gesture)).then(done, done);
 }
 
+/** Not a timer, which a step would count as its own work and wait for. */
+export function pause(milliseconds: number): Promise<unknown> {
+  return new Promise((end) => AbortSignal.timeout(milliseconds).addEventListener('abort', end));
+}
+
 export function hold(event: Event): void {
   event.preventDefault();
   event.stopImmediatePropagation();

@@ -3,7 +3,7 @@ import { elementAt, pointInFrame } from '../pointing.ts';
 import { agent, elementOf, gate, numberOf, report, stopping } from './channel.ts';
 import { focused, returnFocus, watchFocus } from './focus.ts';
 import { watchKeyboard } from './keyboard.ts';
-import { watchPointer } from './pointer.ts';
+import { untilReleased, watchPointer } from './pointer.ts';
 import { untilComposed, watchText } from './text.ts';
 import { watchTraversals } from './traversals.ts';
 
@@ -32,6 +32,7 @@ if (!(key in window)) {
     },
     async letThrough(pass) {
       if (pass) await untilComposed();
+      if (pass && 'presses' in pass) await untilReleased();
       if (pass && !('presses' in pass)) returnFocus();
       Object.assign(gate, { pass }, !pass && { isEcho: false });
     },

@@ -1,12 +1,16 @@
-import { gate, hold, isPicker, listen, numberOf, report, textFieldOf } from './channel.ts';
+import { gate, hold, isPicker, listen, numberOf, pause, report, textFieldOf } from './channel.ts';
 import { lendFocus, returnFocus } from './focus.ts';
 
 const DOUBLE_CLICK_WAIT = 250;
+/** A field shows its caret meanwhile and a key ends the wait, so it can be longer. */
+const FIELD_CLICK_WAIT = 500;
 const DRAG_DISTANCE = 8;
+const LONGEST_PRESS = 1000;
 
 /** The person's press, until they let go. The driver's click for an earlier step may fall in between. */
-let held: { target: Element; event: PointerEvent; clicks: number } | undefined;
-let isDriverPressing = false;
+let held: { target: Element; event: PointerEvent; clicks: number; ending: PromiseWithResolvers<void> } | undefined;
+/** What the driver is pressing. */
+let driven: Element | undefined;
 /** The mouse events that follow a pointer event go the way that it went. */
 let isHolding = false;
 let single: Element | undefined;
@@ -26,7 +30,8 @@ function needsNoStep(event: PointerEvent, target: Element): boolean {
     ((target.scrollHeight > target.clientHeight && event.offsetX >= target.clientWidth) ||
       (target.scrollWidth > target.clientWidth && event.offsetY >= target.clientHeight));
   const field = textFieldOf(target);
-  const movesCaret = field?.matches(':focus') && gate.waiting === 0 && !field.matches('[aria-expanded=false]');
+  const movesCaret =
+    field?.matches(':focus') && gate.waiting === 0 && !gate.flush && !field.matches('[aria-expanded=false]');
   // An open picker would take the keys that are still waiting. A slider has to follow the pointer.
   const picks = isPicker(target) && (gate.waiting === 0 || target.matches('[type=range], option'));
   return onScrollbar || !!movesCaret || picks || (event.button !== 0 && event.button !== 2);
@@ -48,17 +53,33 @@ function hearsDoubleClicks(target: Element): boolean {
   );
 }
 
+/** As Playwright counts it, from inside the border. */
+function pointIn(element: Element, { clientX, clientY }: PointerEvent) {
+  const { x, y } = element.getBoundingClientRect();
+  return { x: clientX - x - element.clientLeft, y: clientY - y - element.clientTop };
+}
+
+/** Both share one mouse, and a click within another is lost. */
+export async function untilReleased(): Promise<void> {
+  if (held) await Promise.race([held.ending.promise, pause(LONGEST_PRESS)]);
+}
+
 function release(event: PointerEvent, onto: Element): void {
   if (!held) return;
-  const { target, event: down, clicks } = held;
+  const { target, event: down, clicks, ending } = held;
   held = undefined;
+  ending.resolve();
   const moved = Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > DRAG_DISTANCE;
   const field = textFieldOf(target) ?? (isPicker(target) ? target : undefined);
-  const { x, y } = (field ?? target).getBoundingClientRect();
-  const where = { element: numberOf(field ?? target), x: down.clientX - x, y: down.clientY - y };
-  const to = moved ? { x: event.clientX - x, y: event.clientY - y } : undefined;
-  if (field) report({ kind: 'field', ...where, clicks, to });
-  else if (moved && onto !== target && isDraggable(target))
+  const where = { element: numberOf(field ?? target), ...pointIn(field ?? target, down) };
+  const to = moved ? pointIn(field ?? target, event) : undefined;
+  if (field) {
+    const send = () => report({ kind: 'field', ...where, clicks, to });
+    // A double click stands for the first one too.
+    if (single === target && clicks > 1) gate.flush = undefined;
+    if (to || isPicker(field)) send();
+    else awaitSecondClick(target, send, FIELD_CLICK_WAIT);
+  } else if (moved && onto !== target && isDraggable(target))
     report({ kind: 'drag', element: where.element, onto: numberOf(onto) });
   else if (moved && !(target.closest('button, a, label') ?? target).contains(onto)) return;
   else if (down.button === 2) report({ kind: 'rightclick', ...where });
@@ -70,7 +91,7 @@ function release(event: PointerEvent, onto: Element): void {
   } else awaitSecondClick(target, () => report({ kind: 'click', ...where }));
 }
 
-function awaitSecondClick(target: Element, send: () => void): void {
+function awaitSecondClick(target: Element, send: () => void, wait = DOUBLE_CLICK_WAIT): void {
   gate.flush?.();
   const flush = () => {
     if (gate.flush !== flush) return;
@@ -79,24 +100,23 @@ function awaitSecondClick(target: Element, send: () => void): void {
   };
   single = target;
   gate.flush = flush;
-  // Not a timer, which the step before would count as its own work and wait for.
-  AbortSignal.timeout(DOUBLE_CLICK_WAIT).addEventListener('abort', flush);
+  void pause(wait).then(flush);
 }
 
 export function watchPointer(): void {
   listen(['pointerdown'], (event, target) => {
     const isDrivers = isDriversPress(event);
-    isDriverPressing ||= isDrivers;
+    if (isDrivers) driven = target;
     if (isDrivers) returnFocus();
     else if (single !== target) gate.flush?.();
     isHolding = !isDrivers && !needsNoStep(event, target);
-    if (!isDrivers) held = isHolding ? { target, event, clicks: 1 } : undefined;
+    if (!isDrivers) held = isHolding ? { target, event, clicks: 1, ending: Promise.withResolvers() } : undefined;
     // Cancelling it would cancel `mousedown` too, and it is that which keeps the focus from moving.
     if (isHolding) event.stopImmediatePropagation();
   });
   listen(['pointerup'], (event, target) => {
-    isHolding = !!held && (!isDriverPressing || (isHolding && held.target === target));
-    if (!isHolding) isDriverPressing = false;
+    isHolding = !!held && (!driven || (held.target === target && (isHolding || driven !== target)));
+    if (!isHolding) driven = undefined;
     else {
       hold(event);
       release(event, target);
@@ -104,7 +124,7 @@ export function watchPointer(): void {
   });
   // A native drag ends without `pointerup`.
   listen(['pointercancel'], () => {
-    isDriverPressing = false;
+    driven = undefined;
   });
   listen(['mousedown', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu', 'dragstart'], (event) => {
     const isByKeyboard = event.type === 'click' && event.detail === 0;

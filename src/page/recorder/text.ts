@@ -1,4 +1,4 @@
-import { agent, gate, hold, isPicker, listen, numberOf, report, takePass, textFieldOf } from './channel.ts';
+import { agent, gate, hold, isPicker, listen, numberOf, pause, report, takePass, textFieldOf } from './channel.ts';
 
 /** An input method that is cut off by a script does not always say so. */
 const LONGEST_PAUSE = 10_000;
@@ -9,11 +9,8 @@ let edited: Element | undefined;
 
 /** The driver's input would end a composition half way, so it waits for this. */
 export async function untilComposed(): Promise<void> {
-  while (late && performance.now() - late.heardAt < LONGEST_PAUSE) {
-    // Not a timer, which a step would count as its own work and wait for.
-    const pause = new Promise((end) => AbortSignal.timeout(LONGEST_PAUSE).addEventListener('abort', end));
-    await Promise.race([late.ending.promise, pause]);
-  }
+  while (late && performance.now() - late.heardAt < LONGEST_PAUSE)
+    await Promise.race([late.ending.promise, pause(LONGEST_PAUSE)]);
 }
 
 function contentOf(field: HTMLElement): string {
@@ -30,7 +27,9 @@ function reportEdit(target: Element): void {
   if (gate.waiting === 0 && (field !== edited || isPicker(field))) agent()?.beginStep();
   edited = field;
   const id = agent()?.idOf(field);
-  report({ kind: 'edit', element: numberOf(field), id, value: contentOf(field), echo: gate.isEcho });
+  // A select's open list keeps the driver's key to itself.
+  const echo = gate.isEcho || (isPicker(field) && !!gate.pass && 'key' in gate.pass);
+  report({ kind: 'edit', element: numberOf(field), id, value: contentOf(field), echo });
 }
 
 /** By editing commands, so that an editor or a framework follows. */

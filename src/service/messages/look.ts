@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { isHeadless } from '../../browser/host.ts';
+import { roomFor } from '../room.ts';
 import { type Family, handler } from './family.ts';
 
 const shape = {
@@ -10,6 +12,11 @@ const shape = {
 export const look: Family = {
   greet({ service, page, reply }) {
     if (page && service.look) reply({ type: 'look', payload: service.look });
+    if (page && !isHeadless())
+      roomFor(page).then(
+        (payload) => reply({ type: 'room', payload }),
+        () => {},
+      );
   },
   handlers: {
     'keep-look': handler(shape, (payload, { service }) => {

@@ -44,7 +44,7 @@ export class Edit {
   get description(): string | undefined {
     return this.value === undefined
       ? undefined
-      : `Fill ${JSON.stringify(labelOf(this.node).slice(0, 80) || 'a field')}`;
+      : `Fill in ${JSON.stringify(labelOf(this.node).slice(0, 80) || 'a field')}`;
   }
 
   async record(): Promise<void> {

@@ -14,18 +14,13 @@ import { Edit } from './edit.ts';
 import { announce, askRecorder, clickSpot, gestureSchema, letThroughEverywhere, nodeOf } from './gestures.ts';
 import { type BrowserMove, watchBrowser } from './history.ts';
 import { check, click, drag, focusedIn, press } from './replay.ts';
+import { Turns } from './turns.ts';
 
 export interface RecorderEvents {
   changed(): void;
   problem(message: string): void;
   /** The browser was closed, or another flow took its place. */
   ended(): void;
-}
-
-interface Job {
-  run(): Promise<unknown>;
-  isEcho?: boolean;
-  done(): void;
 }
 
 const MAX_WAITING = 500;
@@ -39,15 +34,17 @@ export class Recorder {
   readonly #session: Session;
   readonly #driver: Driver;
   readonly #events: RecorderEvents;
-  readonly #jobs: Job[] = [];
+  readonly #turns = new Turns(async (run) => {
+    await run().catch((error) => this.#complain(error));
+    this.#session.notes.length = 0;
+    this.#events.changed();
+  });
   readonly #undo: (() => unknown)[] = [];
-  #isBusy = false;
   /** When the page itself went through its history, which is no step. */
   readonly #ownTraversals: number[] = [];
   #edit?: Edit;
   /** The page as it last was with nothing going on. Typing is heard of too late to read the page before it. */
   #rested: PageTree;
-  #heard = 0;
 
   constructor(session: Session, events: RecorderEvents) {
     this.#session = session;
@@ -96,12 +93,12 @@ export class Recorder {
 
   /** Resolves once all that the person has done so far is in the recording. */
   flush(): Promise<void> {
-    return this.#enqueue(() => this.#endEdit());
+    return this.#turns.add(() => this.#endEdit());
   }
 
   /** Answers the file chooser that the last click opened. Without a path, that click is forgotten. */
   upload(path: string | undefined): Promise<void> {
-    return this.#enqueue(async () => {
+    return this.#turns.add(async () => {
       const on = this.wantsFile;
       if (on && path) await this.#step(undefined, () => perform(this.#session, { do: 'upload', on, value: path }));
       this.wantsFile = undefined;
@@ -110,19 +107,19 @@ export class Recorder {
 
   #onGesture(frame: Frame, sent: unknown): Promise<void> | undefined {
     const { data: gesture } = gestureSchema.safeParse(sent);
-    if (!gesture || this.#jobs.length >= MAX_WAITING) return undefined;
+    if (!gesture || this.#turns.waiting >= MAX_WAITING) return undefined;
     if (gesture.kind === 'traverse') this.#ownTraversals.push(performance.now());
-    return this.#enqueue(() => this.#take(frame, gesture), gesture.kind === 'edit' && gesture.echo);
+    return this.#turns.add(() => this.#take(frame, gesture), gesture.kind === 'edit' && gesture.echo);
   }
 
   #onMove(page: Page, move: BrowserMove): void {
     const session = this.#session;
     const { tabs } = this.#driver;
     if (move.kind === 'dialog')
-      void this.#enqueue(
+      void this.#turns.add(
         async () => tabs.withDialog && this.#acting(() => perform(session, { do: 'dialog', value: move.answer })),
       );
-    else void this.#enqueue(() => this.#takeLoad(page, move));
+    else void this.#turns.add(() => this.#takeLoad(page, move));
   }
 
   async #takeLoad(page: Page, move: BrowserMove & { kind: 'load' }): Promise<void> {
@@ -151,7 +148,6 @@ export class Recorder {
 
   async #take(frame: Frame, gesture: Gesture): Promise<void> {
     const session = this.#session;
-    const driver = this.#driver;
     switch (gesture.kind) {
       case 'edit':
         return this.#takeEdit(frame, gesture);
@@ -162,16 +158,11 @@ export class Recorder {
       case 'traverse':
         return;
       case 'field':
-        return this.#step(frame, async () => {
-          const node = await nodeOf(driver, frame, gesture.element);
-          // The field may have been lent the focus since, and styles follow that.
-          const edit = new Edit(session, node, this.#rested.get(node.id) ? this.#rested : driver.tree);
-          await edit.located();
-          await driver.tabs.attend(askAgent(frame, 'beginStep'));
-          await driver.tabs.attend(clickSpot(frame, gesture));
-          this.#edit = edit;
-        });
+        return this.#takeField(frame, gesture);
       case 'press':
+        // These work a select's list, whose choice is the step.
+        if (/^(Arrow(Up|Down)|Enter)$/.test(gesture.keys) && (await focusedIn(session, frame))?.options)
+          return this.#takeTyping(frame, gesture);
         return this.#step(frame, () => press(session, frame, gesture.keys));
       case 'drag':
         return this.#step(frame, () => drag(session, frame, gesture));
@@ -187,6 +178,23 @@ export class Recorder {
           this.wantsFile = session.refs.of(chooser);
         });
     }
+  }
+
+  async #takeField(frame: Frame, gesture: Gesture & { kind: 'field' }): Promise<void> {
+    const driver = this.#driver;
+    const edited = this.#edit?.node;
+    const isSame = edited && edited.id === (await nodeOf(driver, frame, gesture.element).catch(() => undefined))?.id;
+    // It only moves the caret, unless it may open the field's list.
+    if (isSame && !edited.states?.['aria-expanded']) return void (await driver.tabs.attend(clickSpot(frame, gesture)));
+    return this.#step(frame, async () => {
+      const node = await nodeOf(driver, frame, gesture.element);
+      // The field may have been lent the focus since, and styles follow that.
+      const edit = new Edit(this.#session, node, this.#rested.get(node.id) ? this.#rested : driver.tree);
+      await edit.located();
+      await driver.tabs.attend(askAgent(frame, 'beginStep'));
+      await driver.tabs.attend(clickSpot(frame, gesture));
+      this.#edit = edit;
+    });
   }
 
   async #takeEdit(frame: Frame, { id, element, value }: Gesture & { kind: 'edit' }): Promise<void> {
@@ -261,34 +269,13 @@ export class Recorder {
   }
 
   async #rest(): Promise<void> {
-    if (this.#isBusy || this.#edit || this.#driver.tabs.withDialog) return;
+    if (this.#turns.isBusy || this.#edit || this.#driver.tabs.withDialog) return;
     if (this.#driver.tabs.open.length === 0) return this.#events.ended();
-    const heard = this.#heard + 1;
-    await this.#enqueue(async () => {
+    const heard = this.#turns.count + 1;
+    await this.#turns.add(async () => {
       const tree = await this.#driver.look().catch(() => this.#rested);
-      if (heard === this.#heard) this.#rested = tree;
+      if (heard === this.#turns.count) this.#rested = tree;
     });
-  }
-
-  /** The effect of a key that was held goes ahead of what the person did after that key. */
-  #enqueue(run: Job['run'], isEcho = false): Promise<void> {
-    this.#heard++;
-    return new Promise((done) => {
-      const place = isEcho ? this.#jobs.findLastIndex((job) => job.isEcho) + 1 : this.#jobs.length;
-      this.#jobs.splice(place, 0, { run, isEcho, done });
-      if (!this.#isBusy) void this.#drain();
-    });
-  }
-
-  async #drain(): Promise<void> {
-    this.#isBusy = true;
-    for (let job = this.#jobs.shift(); job; job = this.#jobs.shift()) {
-      await job.run().catch((error) => this.#complain(error));
-      this.#session.notes.length = 0;
-      this.#events.changed();
-      job.done();
-    }
-    this.#isBusy = false;
   }
 
   #complain(error: unknown): void {

@@ -58,7 +58,7 @@ label > :focus-visible, .composer:has(textarea:focus) { outline: 3px solid var(-
 .row { display: flex; align-items: center; justify-content: flex-end; gap: 6px }
 .dot { flex: none; width: 8px; height: 8px; margin: 4px; border-radius: 50%; background: currentColor }
 .spinner {
-  flex: none; display: inline-block; width: 12px; height: 12px; margin: 2px; border: 1.5px solid var(--tint);
+  flex: none; display: inline-block; width: 12px; height: 12px; margin: 2px; border: 1.5px solid color-mix(in srgb, var(--accent) 30%, transparent);
   border-top-color: var(--accent); border-radius: 50%; animation: hover-spin .7s linear infinite;
 }
 .live { display: inline-flex; align-items: center; gap: 7px; color: var(--bad); font-weight: 600; font-variant-numeric: tabular-nums }

@@ -1,12 +1,19 @@
 /** What the panel holds: the conversation, the steps and the forms. */
 export const CONTENT = `
 .empty { display: grid; gap: 6px; margin: auto 0; padding: 0 12px; text-align: center }
+.emblem { display: grid; place-items: center; width: 40px; height: 40px; margin: 0 auto 6px; border-radius: 12px; background: var(--tint); color: var(--accent) }
+.emblem .icon { width: 20px; height: 20px }
 .empty h2 { font-size: 16px; letter-spacing: -.015em }
 .empty p { margin-bottom: 10px; color: var(--text-dim); text-wrap: balance }
 .example { padding: 7px 12px; border: 1px solid var(--line); border-radius: 9px; transition: background .12s, border-color .12s }
 .example:hover { border-color: var(--accent); background: var(--tint) }
 .log { display: flex; flex-direction: column; gap: 10px }
 .asked, .said, .note { white-space: pre-wrap; overflow-wrap: anywhere }
+.said, .lines { display: grid; gap: 6px; min-width: 0 }
+.said h2 { margin-top: 4px; font-size: 13px }
+.item { display: flex; align-items: baseline; gap: 5px; padding-left: 2px }
+.item small { flex: none }
+.item.inner { padding-left: 16px }
 .asked { align-self: flex-end; max-width: 88%; padding: 7px 12px; border-radius: 14px 14px 4px; background: var(--tint) }
 .call + .call { margin-top: -8px }
 .call summary { display: flex; gap: 8px; margin: 0 -6px; padding: 3px 6px; border-radius: 6px; color: var(--text-dim); font-size: 12.5px; list-style: none; overflow-wrap: anywhere }
@@ -16,7 +23,7 @@ summary { cursor: pointer }
 .done .call-status { color: var(--good) }
 .failed .call-status { color: var(--bad) }
 .call.running summary { color: var(--text) }
-details pre { max-height: 180px; margin-top: 4px; padding: 8px 10px; overflow: auto; border-radius: 8px; background: var(--bg-2); color: var(--text-dim) }
+:is(details, .said) pre { max-height: 180px; margin-top: 4px; padding: 8px 10px; overflow: auto; border-radius: 8px; background: var(--bg-2); color: var(--text-dim) }
 .selectable { user-select: all }
 .ending { display: flex; align-items: center; gap: 10px; color: var(--text-dim); font-size: 11.5px; font-variant-numeric: tabular-nums }
 .ending::before, .ending::after { content: ""; flex: 1; border-top: 1px solid var(--line) }
@@ -37,8 +44,11 @@ details pre { max-height: 180px; margin-top: 4px; padding: 8px 10px; overflow: a
 .typing { animation: hover-pulse 1.8s infinite }
 .more { align-self: flex-start; margin-left: -5px; gap: 13px }
 .card { display: grid; gap: 8px; padding: 10px 12px; border: 1px solid var(--line); border-radius: 10px }
-.saved b { display: flex; align-items: center; gap: 6px; overflow-wrap: anywhere }
-.saved pre { color: var(--text-dim); font: inherit; font-size: 12px }
+.saved > b { display: flex; align-items: center; gap: 6px; overflow-wrap: anywhere }
+.saved .icon { color: var(--good) }
+.unproven .icon { color: var(--bad) }
+.saved small { overflow-wrap: anywhere }
+.asserted { display: flex; align-items: flex-start; gap: 8px; margin: -4px 0; font-size: 12.5px }
 .facts { display: grid; grid-template-columns: auto 1fr; gap: 5px 14px; align-items: baseline; padding: 10px 12px; border: 1px solid var(--line); border-radius: 10px }
 .facts dt, .form summary { color: var(--text-dim); font-size: 12px }
 .facts dd { font: 11.5px/1.5 var(--mono); overflow-wrap: anywhere }

@@ -2,7 +2,7 @@ import type { AgentEvent } from '../../flow/widget-protocol.ts';
 import { focus, link } from '../actions.ts';
 import { state, update } from '../state.ts';
 import { Icon, Spinner } from './icons.tsx';
-import { Prose } from './prose.tsx';
+import { Answer, Prose } from './prose.tsx';
 
 type Of<Kind extends AgentEvent['kind']> = AgentEvent & { kind: Kind };
 
@@ -53,11 +53,12 @@ function Welcome() {
     <div class="empty">
       <h2>What should be tested?</h2>
       <p>{state.agent?.name ?? 'Your agent'} drives the app in a real browser. Keep any flow as a Playwright spec.</p>
-      {EXAMPLES.map((example) => (
-        <button key={example} type="button" class="example" onClick={() => tryOut(example)}>
-          {example}
-        </button>
-      ))}
+      {state.agent?.available !== false &&
+        EXAMPLES.map((example) => (
+          <button key={example} type="button" class="example" onClick={() => tryOut(example)}>
+            {example}
+          </button>
+        ))}
     </div>
   );
 }
@@ -70,12 +71,7 @@ export function Chat() {
   const runStart = events.findLastIndex(({ kind }) => kind === 'prompt');
   const entry = (event: AgentEvent, index: number) => {
     if (event.kind === 'prompt') return <p class="asked">{event.text}</p>;
-    if (event.kind === 'text')
-      return (
-        <p class="said">
-          <Prose text={event.text} />
-        </p>
-      );
+    if (event.kind === 'text') return <Answer text={event.text} />;
     if (event.kind === 'notice') return <p class="note">{event.text}</p>;
     if (event.kind === 'session_end') return <Ending end={event} />;
     if (event.kind !== 'tool_use') return null;

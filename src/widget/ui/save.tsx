@@ -4,6 +4,7 @@ import type { FieldSpec, SaveEntrySpec } from '../plugins/spec.ts';
 import { type Saving, state, update } from '../state.ts';
 import { Icon, PluginIcon, Spinner } from './icons.tsx';
 import { Menu } from './menu.tsx';
+import { Problem } from './report.tsx';
 import { Sheet } from './sheet.tsx';
 
 const NAME_ONLY: FieldSpec[] = [{ id: 'name', label: 'Name', required: true }];
@@ -43,9 +44,7 @@ export function SaveDialog({ saving }: { saving: Saving }) {
   const isSpec = entry === SPEC_ENTRY;
   // The refusal is worded for an agent, and names the argument that would overrule it.
   const [, overruling] = (isSpec && /accept: \["(errors|unproven)"\]/.exec(problem ?? '')) || [];
-  const reason = problem
-    ?.replace(/ To retry without driving again.*|, or pass accept.*/, '')
-    .replace('drop those', 'or delete those');
+  const reason = problem ?? (existing && `${existing} exists already.\nChoose another name, or replace it.`);
   const isComplete = fieldsOf(entry).every(({ id, required }) => !required || values[id]?.trim());
   const change = (id: string, value: string) =>
     update({ saving: { entry, values: { ...state.saving?.values, [id]: value } } });
@@ -78,11 +77,7 @@ export function SaveDialog({ saving }: { saving: Saving }) {
               <Spinner /> Replaying the steps in a clean browser, then running the spec with Playwright…
             </p>
           )}
-          {(reason || existing) && (
-            <p class="note bad" role="alert">
-              <Icon name="alert" /> {reason ?? `${existing} exists already. Choose another name, or replace it.`}
-            </p>
-          )}
+          {reason && <Problem text={reason} />}
         </div>
         <div class="form-foot">
           {overruling && (

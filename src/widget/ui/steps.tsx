@@ -1,8 +1,10 @@
+import { useLayoutEffect } from 'preact/hooks';
 import type { CheckKind } from '../../flow/widget-protocol.ts';
 import { focus, link, startPicking, startRecording } from '../actions.ts';
 import { state } from '../state.ts';
 import { Icon, IconButton, type IconName, Spinner } from './icons.tsx';
 import { StepText } from './prose.tsx';
+import { SavedCard } from './report.tsx';
 
 const CHECKS: [kind: CheckKind, icon: IconName, label: string][] = [
   ['visible', 'eye', 'Visible'],
@@ -33,6 +35,9 @@ export function CheckButtons({ isCompact = false }) {
 }
 
 function FileQuestion() {
+  useLayoutEffect(() => {
+    if (link.inHoverBrowser) focus('[name=path]');
+  }, []);
   const submit = (event: Event) => {
     event.preventDefault();
     const path = new FormData(event.currentTarget as HTMLFormElement).get('path') as string;
@@ -65,15 +70,24 @@ export function Steps() {
   };
   if (isStartingToRecord)
     return (
-      <p class="note" role="status">
-        <Spinner /> Opening this page in Hoverweave's browser…
-      </p>
+      <div class="empty" role="status">
+        <span class="emblem">
+          <Spinner />
+        </span>
+        <p>Opening this page in a clean window…</p>
+      </div>
     );
   if (flow.steps.length === 0 && !flow.recording)
     return (
       <div class="empty">
+        <span class="emblem">
+          <Icon name="record" />
+        </span>
         <h2>No steps yet</h2>
-        <p>Press Record and use the app, or send a prompt. The steps show here, ready to be saved as a spec.</p>
+        <p>
+          {state.modes.current === null ? 'Press Record and use the app, or send a prompt.' : 'Send a prompt.'} The
+          steps show here, ready to be saved as a spec.
+        </p>
       </div>
     );
   return (
@@ -106,14 +120,7 @@ export function Steps() {
           <Icon name="plus" /> Record more steps
         </button>
       )}
-      {saved && (
-        <div class="card saved">
-          <b>
-            <Icon name="file" /> {saved.path}
-          </b>
-          <pre>{saved.report}</pre>
-        </div>
-      )}
+      {saved && <SavedCard {...saved} />}
     </>
   );
 }

@@ -59,9 +59,15 @@ function Toasts() {
 }
 
 export function Widget() {
-  const { theme, corner, picking, fixing, isOpen } = state;
+  const { theme, corner, picking, fixing, isOpen, room } = state;
   return (
-    <div class="hover" popover="manual" data-theme={theme} data-plugin-active={shown.plugin?.name}>
+    <div
+      class="hover"
+      style={room && { maxWidth: `${room.width}px`, maxHeight: `${room.height}px` }}
+      popover="manual"
+      data-theme={theme}
+      data-plugin-active={shown.plugin?.name}
+    >
       {isOpen && fixing?.element.isConnected && <Outline element={fixing.element} />}
       <div class="dock" data-corner={corner} hidden={!!picking}>
         <Toasts />
