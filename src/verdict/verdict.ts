@@ -15,6 +15,10 @@ const UNREACHABLE = [
 const OBSTACLES: [RegExp, string | undefined][] = [
   [/^Missing secret/, undefined],
   [/^The reset "/, undefined],
+  [
+    /^browserType\.connect: (WebSocket error|Timeout)/,
+    'The browser did not start: the browser server is out of reach, or refused us. Check its address and version.',
+  ],
   [new RegExp(`^[\\w.]+: .*(${UNREACHABLE})`), 'The app could not be reached. Start it, or check the target.'],
   [/^page\.\w+: net::ERR_(CERT|SSL)_/, "The app's certificate was refused. Trust it, or set ignoreHTTPSErrors."],
   [

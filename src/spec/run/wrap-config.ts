@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { PlaywrightTestConfig } from '@playwright/test';
 import { escapeRegExp } from '../../flow/text.ts';
+import { isLocal } from '../../project/local-url.ts';
 import {
   browserOf,
   collects,
@@ -132,8 +133,11 @@ function optionsOf(project: PlaywrightProject, plan: RunPlan): PlaywrightProject
   };
   if (browserOf(project) !== 'chromium') return options;
   const launch = { ...use.launchOptions, args: [...plan.switches, ...(use.launchOptions?.args ?? [])] };
-  launch.chromiumSandbox = plan.sandbox && launch.chromiumSandbox !== false;
-  const configChooses = use.channel || launch.channel || launch.executablePath;
+  const server = process.env.PW_TEST_CONNECT_WS_ENDPOINT || use.connectOptions?.wsEndpoint;
+  // What we found out about this machine says nothing of another.
+  const isElsewhere = server && !isLocal(server.replace(/^ws/, 'http'));
+  if (!isElsewhere) launch.chromiumSandbox = plan.sandbox && launch.chromiumSandbox !== false;
+  const configChooses = use.channel || launch.channel || launch.executablePath || isElsewhere;
   if (plan.browser && (plan.browser.chosen || !configChooses)) launch.executablePath = plan.browser.path;
   return { ...options, launchOptions: launch };
 }
