@@ -110,10 +110,23 @@ describe('a file that the browser loads', () => {
     ['by an alias of any name', { 'server.js': "import price from '#money'" }],
     ['as a package', { 'server.js': "import '@acme/web'", 'web/package.json': '{ "name": "@acme/web" }' }],
     ['by a path that is put together', { 'server.js': "await import(join(root, 'price.js'))" }],
+    ['in a sandbox', { 'server.js': "require('node:vm').runInNewContext(read('web/lib/price.js'))" }],
     ['from a folder', { 'server.js': "for (const name of readdirSync('web/lib')) require(name)" }],
     [
       'in a cycle',
       { 'server.js': "import './routes.js'", 'routes.js': "import './server.js'; import './web/main.js'" },
+    ],
+    [
+      'that an unvisited route seems to import',
+      {
+        'server.js': "import './web/lib/price.js'",
+        'web/main.js': "import './lib/price.js'; import('./route.js'); import(`./texts/` + 'server')",
+        'web/route.js': "import 'toolkit/server'",
+      },
+    ],
+    [
+      'through a helper of tests',
+      { 'server.js': "import './__tests__/data.js'", '__tests__/data.js': "import '../web/lib/price.js'" },
     ],
   ])('may be run by a server %s', ([, files]) => {
     expect(why(files)).toMatch(/^(server|routes)\.js, which no spec's browser loaded/);
@@ -128,6 +141,18 @@ describe('a file that the browser loads', () => {
     ['only serves it', { 'server.js': "import fs from 'node:fs'; fs.readFileSync('web/lib/price.js')" }],
     ['takes only its types', { 'server.ts': "import type { Price } from './web/lib/price.js'" }],
     ['has a file of the same name', { 'api/server.js': "import './lib/price.js'", 'api/lib/price.js': '' }],
+    [
+      'imports a package with such a file',
+      { 'server.js': "import 'money/price'", 'package.json': '{ "dependencies": { "money": "^1.0.0" } }' },
+    ],
+    [
+      'is absent, and routes that no spec opens import it',
+      {
+        'web/main.js': "import './lib/price.js'; import.meta.glob('./pages/*.js'); import('@/help.js')",
+        'web/pages/cart.js': "import '../lib/price.js'",
+        'web/help.js': "import '@/lib/price'",
+      },
+    ],
   ])("is the browser's alone when a server %s", ([, files]) => {
     expect(why(files)).toBeUndefined();
   });

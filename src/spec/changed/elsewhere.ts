@@ -1,7 +1,7 @@
 // Whether code that a browser loads may also run where no coverage is taken: on a server, in a build or in a test.
 import { posix } from 'node:path';
 import type { Files } from './files.ts';
-import type { Imports } from './imports.ts';
+import type { Import, Imports } from './imports.ts';
 
 const SERVER_RENDERERS = [
   '@analogjs/platform',
@@ -27,6 +27,7 @@ const SERVER_RENDERERS = [
 ];
 const HYDRATES = /\b(hydrateRoot|createSSRApp|hydrate)\s*\(/;
 const UNIT_TEST = /\.(test|spec|stories|bench|cy)\.\w+$|(^|\/)__(tests|mocks)__\//;
+const UNIT_TOOLS = /\bfrom\s*['"](vitest['"]|@(testing-library|storybook|jest)\/)/;
 const RE_EXPORT =
   /export\s*(?:type\s*)?(?:\*(?:\s*as\s+\w+)?|\{[^}]*\})\s*from\s*(['"]).*?\1;?|\/\/.*|\/\*[\s\S]*?\*\//g;
 
@@ -48,29 +49,32 @@ export interface Surroundings {
 
 /** Why a file may run outside the browser, if it may: each file that leads to it has to belong to the browser too. */
 export function whyElsewhere(path: string, { files, imports, loaded, specs }: Surroundings): string | undefined {
-  const isUnitTest = (file: string) => UNIT_TEST.test(file) && !specs.has(file) && !/playwright/.test(files.text(file));
   const users = new Set([path]);
-  for (const file of users) for (const { importer } of imports.of(file)) if (!isUnitTest(importer)) users.add(importer);
+  for (const file of users) for (const { importer } of imports.of(file)) users.add(importer);
+  const isUnitTest = (file: string) =>
+    (UNIT_TEST.test(file) || UNIT_TOOLS.test(files.text(file))) &&
+    !specs.has(file) &&
+    !files.text(file).includes('playwright');
+  const suspects = [...users].filter((file) => !isUnitTest(file));
 
-  for (const file of users) {
+  for (const file of suspects) {
     const framework = serverRendererOf(files, file);
     if (framework) return `${framework} may also run it on the server`;
     if (HYDRATES.test(files.text(file))) return `${file} hydrates, so a server may also render it`;
+    if (files.text(file).includes(`${posix.basename(path)}?raw`)) return `${file} uses its text`;
   }
 
   // Routes and dialogs that no spec has opened, with all that they import.
   const unvisited = new Set<string>();
+  const leadsThere = ({ importer, isLazy, isSure }: Import) =>
+    isSure && (unvisited.has(importer) || (isLazy && loaded.has(importer)));
+  const unloaded = suspects.filter((file) => !loaded.has(file));
   for (let size = -1; size < unvisited.size; ) {
     size = unvisited.size;
-    for (const file of users)
-      if (
-        !loaded.has(file) &&
-        imports.of(file).some(({ importer, isLazy }) => unvisited.has(importer) || (isLazy && loaded.has(importer)))
-      )
-        unvisited.add(file);
+    for (const file of unloaded) if (imports.of(file).some(leadsThere)) unvisited.add(file);
   }
   // A bundle holds nothing of a file that only passes exports on.
   const isBarrel = (file: string) => files.text(file).replace(RE_EXPORT, '').trim() === '';
-  const stranger = [...users].find((file) => !loaded.has(file) && !unvisited.has(file) && !isBarrel(file));
+  const stranger = unloaded.find((file) => !unvisited.has(file) && !isBarrel(file));
   return stranger && `${stranger}, which no spec's browser loaded, may use it`;
 }

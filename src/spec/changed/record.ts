@@ -67,7 +67,6 @@ export class Recorder {
   #read(folder: string): void {
     const read = (name: string) => readFileSync(join(folder, name), 'utf8');
     const names = new Set(readdirSync(folder));
-    const traces = [...names].flatMap((name): Trace[] => (name.endsWith(TRACE_ENDING) ? JSON.parse(read(name)) : []));
     const origins = new Map<string, Origins>();
     const known = new Map<string, Reach>();
 
@@ -80,15 +79,21 @@ export class Recorder {
       known.set(key, reach);
       return reach;
     };
-    const reachOf = ({ scripts, gap }: Trace) => joined([{ ran: new Map(), gap }, ...scripts.map(reachOfScript)]);
+    // One at a time, as the ranges of a large suite would not fit in memory.
+    const contexts = [...names]
+      .filter((name) => name.endsWith(TRACE_ENDING))
+      .map((name) => {
+        const { files, scripts, signIn, borrowsState, gap }: Trace = JSON.parse(read(name));
+        const own = joined([{ ran: new Map(), gap }, ...scripts.map(reachOfScript)]);
+        return { files, borrowsState, own, signIn: joined(signIn.map(reachOfScript)) };
+      });
 
-    const isSpec = (file: string) => this.#conditions.has(file);
-    const setups = traces.filter(({ files }) => files.length === 0 || !files.every(isSpec));
-    const shared = joined(setups.map(reachOf));
-    const signIns = joined(traces.flatMap(({ signIn }) => signIn.map(reachOfScript)));
-    for (const trace of traces) {
-      const reach = joined([reachOf(trace), shared, ...(trace.borrowsState ? [signIns] : [])]);
-      for (const file of trace.files) this.#reaches.set(file, joined([this.#reaches.get(file) ?? reach, reach]));
+    const isSetup = (files: string[]) => files.length === 0 || !files.every((file) => this.#conditions.has(file));
+    const setups = joined(contexts.flatMap(({ files, own }) => (isSetup(files) ? own : [])));
+    const signIns = joined(contexts.map(({ signIn }) => signIn));
+    for (const { files, borrowsState, own } of contexts) {
+      const reach = joined([own, setups, ...(borrowsState ? [signIns] : [])]);
+      for (const file of files) this.#reaches.set(file, joined([this.#reaches.get(file) ?? reach, reach]));
     }
   }
 

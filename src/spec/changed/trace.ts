@@ -17,7 +17,7 @@ export interface Trace {
   /** The test files that ran while it was open. None for a global setup. */
   files: string[];
   scripts: ScriptUse[];
-  /** What it had run when its cookies or storage were first read, as they are after a sign-in that others will reuse. */
+  /** What it had run when its cookies or storage were read, as they are after a sign-in that others will reuse. */
   signIn: ScriptUse[];
   /** It was given cookies or storage, so it relies on a sign-in that it did not run. */
   borrowsState: boolean;

@@ -25,6 +25,7 @@ export class ContextTracer {
   readonly #pages = new Map<Page, PageCoverage>();
   readonly #loads: { url: string; page?: Page; id: Promise<string | undefined> }[] = [];
   #pageCount = 0;
+  #isSignedIn = false;
   #finished?: Promise<void>;
 
   constructor(context: BrowserContext, { file, keep, patience }: TracerOptions) {
@@ -49,7 +50,7 @@ export class ContextTracer {
     before(context, 'addCookies', () => {
       this.#trace.borrowsState = true;
     });
-    for (const name of ['storageState', 'cookies'] as const) before(context, name, () => this.#noteSignIn());
+    for (const name of ['storageState', 'cookies'] as const) before(context, name, () => this.#noteSignIn(name));
     before(context, 'close', () => this.finish());
   }
 
@@ -83,9 +84,11 @@ export class ContextTracer {
     if (page) this.#pages.get(page)?.noteLoad(response.url(), frame === page.mainFrame());
   }
 
-  async #noteSignIn(): Promise<void> {
-    const { signIn, borrowsState } = this.#trace;
-    if (signIn.length === 0 && !borrowsState && this.#loads.length > 0) this.#trace.signIn = await this.#scriptsSoFar();
+  /** Cookies may be read before a sign-in is over. What runs after the whole state was read is the test's own. */
+  async #noteSignIn(reader: 'storageState' | 'cookies'): Promise<void> {
+    if (this.#isSignedIn || this.#trace.borrowsState || this.#loads.length === 0) return;
+    this.#isSignedIn = reader === 'storageState';
+    this.#trace.signIn = await this.#scriptsSoFar();
   }
 
   async #read(coverage: PageCoverage): Promise<void> {
