@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createProject, repoRoot } from './helpers/project.ts';
-import { deadAddress, spec, specFiles, verifyJson } from './helpers/verify.ts';
+import { spec, specFiles, verifyJson } from './helpers/verify.ts';
 
 const APP = `function firstVisit() {
   return 'Welcome';
@@ -22,7 +22,7 @@ async function startBrowserServer() {
   const child = spawn(process.execPath, [cli, 'run-server', '--host', '127.0.0.1', '--port', '0', '--unsafe']);
   onTestFinished(() => void child.kill());
   const [line] = await once(child.stdout, 'data');
-  return /ws:\S+/.exec(line)[0];
+  return { url: /ws:\S+/.exec(line)[0], stop: () => child.kill() && once(child, 'exit') };
 }
 
 test('shards divide a suite on a browser server, with the same verdicts and footprints as here', async () => {
@@ -44,9 +44,10 @@ test('shards divide a suite on a browser server, with the same verdicts and foot
   });
   await once(app.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => app.close().closeAllConnections());
+  const server = await startBrowserServer();
   const env = {
     HOVER_TARGET: `http://127.0.0.1:${app.address().port}`,
-    PW_TEST_CONNECT_WS_ENDPOINT: await startBrowserServer(),
+    PW_TEST_CONNECT_WS_ENDPOINT: server.url,
     PW_TEST_CONNECT_EXPOSE_NETWORK: '<loopback>',
   };
 
@@ -56,8 +57,8 @@ test('shards divide a suite on a browser server, with the same verdicts and foot
 
   await verifyJson(project.root, ['both', 'later'], env);
   project.write('app.js', APP.replace("'Welcome'", "'Hello'"));
-  const gone = { ...env, PW_TEST_CONNECT_WS_ENDPOINT: (await deadAddress()).url.replace('http', 'ws') };
-  const { selection, results } = await verifyJson(project.root, ['--changed', 'both', 'later'], gone);
+  await server.stop();
+  const { selection, results } = await verifyJson(project.root, ['--changed', 'both', 'later'], env);
   expect(selection.skipped.map(({ slug }) => slug)).toEqual(['later']);
   expect(results).toMatchObject([
     { slug: 'both', verdict: { kind: 'blocked', reason: expect.stringContaining('browser server') } },
