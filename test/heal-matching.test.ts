@@ -39,7 +39,8 @@ async function heal(before, after, { does = 'click', written } = {}) {
     served = html;
     await tab.page.goto(url);
     await scene.look();
-    return driver.tree.get((await idsFound(driver, tab.page.locator('[it]')))[0]);
+    const marked = await Promise.all(tab.page.frames().map((frame) => idsFound(driver, frame.locator('[it]'))));
+    return driver.tree.get(marked.flat()[0]);
   };
   let [chain, control] = [written];
   if (before) {
@@ -77,6 +78,9 @@ const sections = (titles) =>
         `<fieldset><legend>${title}</legend><label>Postcode <input name="${key}_postcode" ${key === 'bill' ? 'it' : ''}></label></fieldset>`,
     )
     .join('');
+const frames = (payment) =>
+  `<div><iframe title="Newsletter" srcdoc="<button>Confirm</button>"></iframe><iframe title="Payment" srcdoc="${payment}"></iframe></div>`;
+const panel = (title, control) => `<fieldset><legend>${title}</legend><hr>${control}</fieldset>`;
 const icon = (name) => `<svg class="pic-${name} pic-icon" width="9" height="9"></svg>`;
 const tool = (label, picture, more = '') => `<button aria-label="${label}" ${more}>${icon(picture)}</button>`;
 const bar = (middle) => `<p><button>Bold</button>${middle}<button>Help</button></p>`;
@@ -177,6 +181,12 @@ describe('with a fingerprint', () => {
       `<header>${tool('close', 'cross')}</header><h2>Note</h2><main>${bar(tool('close', 'cross', 'it'))}</main>`,
       `<header>${tool('close', 'cross')}</header><h2>Note</h2><main>${bar(tool('close this sticky memo', 'cross', 'it'))}</main>`,
       "'close this sticky memo'",
+    ],
+    [
+      'a control in a frame that has a twin',
+      frames('<button it>Confirm</button>'),
+      frames('<button it>Confirm now</button>'),
+      "'Payment'",
     ],
   ])('repairs %s', async (_, before, after, part) => {
     expect(await heal(before, after)).toEqual({ locator: expect.stringContaining(part) });
@@ -368,6 +378,13 @@ describe('with a fingerprint', () => {
       bar('<button it>Copy</button>'),
       bar(button('Copy address', 'share')),
       'handler code changed',
+    ],
+    ["the control of a frame's twin", frames('<button it>Confirm</button>'), frames('Closed'), ''],
+    [
+      "the control of a section's twin, once it is the only one",
+      `<div>${panel('Billing', '<button it>Save</button>')}${panel('Shipping', '<button>Save</button>')}</div>`,
+      `<div>${panel('Billing', '')}${panel('Shipping', '<button>Save</button>')}</div>`,
+      'picks a row',
     ],
   ])('refuses %s', async (_, before, after, part) => {
     expect(await heal(before, after)).toEqual({ refusal: expect.stringContaining(part) });

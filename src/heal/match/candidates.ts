@@ -2,7 +2,7 @@ import { repeatingItem } from '../../browser/locate/fingerprint.ts';
 import { captionOf, controlOf, isControl } from '../../browser/locate/sketch.ts';
 import { hasItemRole, isItem } from '../../browser/tree/items.ts';
 import { directText, matchedText, textBlocks } from '../../browser/tree/node-text.ts';
-import { elementsOf, type PageTree } from '../../browser/tree/page-tree.ts';
+import { elementsOf, isFrame, type PageTree } from '../../browser/tree/page-tree.ts';
 import { classesOf } from '../../browser/tree/query.ts';
 import { type PageNode, TOGGLE_ROLES } from '../../flow/page-node.ts';
 import type { Purpose } from '../runner/protocol.ts';
@@ -47,11 +47,13 @@ export function oneOfEachPair(nodes: PageNode[], oldTag: string, tree: PageTree)
   return nodes.filter((node) => !spare.has(node));
 }
 
+const titleOf = (node: PageNode) => node.name ?? (isFrame(node) ? node.attributes?.title : undefined) ?? '';
+
 /** Finds the row that each key picks around an element. It gives the innermost, or nothing when one is missing. */
 export function rowFinder(tree: PageTree, keys: Wanted[]): (node: PageNode) => PageNode | undefined {
   const holdersOf = (key: Wanted) => {
     const says = (node: PageNode) =>
-      (!!node.name && fits(key, node.name)) ||
+      (!!titleOf(node) && fits(key, titleOf(node))) ||
       (fits(key, matchedText(node)) && !elementsOf(node).some((child) => fits(key, matchedText(child))));
     const anchors = tree.nodes.filter((node) => !node.unseen && says(node));
     const ways = anchors.map((anchor) => [anchor, ...tree.ancestorsOf(anchor).slice(0, KEY_REACH)]);
@@ -84,16 +86,17 @@ export function rowFinder(tree: PageTree, keys: Wanted[]): (node: PageNode) => P
   };
 }
 
-/** Whether a row without a role has a text just where its sibling has the key. The sibling may have lost its control. */
+/** Whether a row, a section or a frame has a text just where its sibling has the key. The sibling may have lost its control. */
 function hasOwnKey(row: PageNode | undefined, wayToKey: PageNode[], control: PageNode): boolean {
   const makeOf = (node: PageNode) => `${node.tag} ${node.role} ${classesOf(node)[0]}`;
   // Bare cells and lines of one row look alike too.
-  if (!row || !wayToKey.some((node) => classesOf(node).length > 0) || /cell|header$/.test(row.role ?? '')) return false;
+  const isDistinct = wayToKey.some((node) => classesOf(node).length > 0) || !/^(div|span|p)$/.test(row?.tag ?? '');
+  if (!row || !isDistinct || /^t[dh]$/.test(row.tag) || /cell|header$/.test(row.role ?? '')) return false;
   const reached = wayToKey.reduce(
     (nodes, step, depth) => (depth > 0 ? nodes.flatMap(elementsOf) : nodes).filter((it) => makeOf(it) === makeOf(step)),
     [row],
   );
-  return reached.some((node) => node !== control && !!directText(node));
+  return reached.some((node) => node !== control && !!(directText(node) || titleOf(node)));
 }
 
 /** An input that a label or a button stands in for is hidden by design, so it is within reach if that one is. */
