@@ -16,7 +16,8 @@ export interface FlowSummary {
   /** Whom a replay was sent as. */
   as?: string;
   error?: string;
-  request: { method: string; url: string; startedAt: number };
+  /** `operation` is what a GraphQL or JSON-RPC call asks for. */
+  request: { method: string; url: string; operation: string; startedAt: number };
   response?: { statusCode: number; bodyLen: number; completedAt?: number };
 }
 

@@ -8,6 +8,7 @@ import { saveSpec, suggestedSetup } from './spec/save.ts';
 import { TOOLS } from './tools/definitions.ts';
 
 const PAUSE = 150;
+const BUSY_PAUSE = 1500;
 /** Past this many, one new list is cheaper than a message for each. */
 const MOST_MESSAGES = 30;
 const BODY_SHOWN = 20_000;
@@ -19,6 +20,7 @@ export class WidgetFeed {
   #timer: NodeJS.Timeout | undefined;
   #sending: Promise<unknown> = Promise.resolve();
   #droppedBefore = 0;
+  #wasBusy = false;
   #isRunning = false;
   #problem: string | undefined;
 
@@ -78,7 +80,7 @@ export class WidgetFeed {
 
   #note(flow: Flow, change: 'added' | 'updated'): void {
     this.#pending.set(flow, change);
-    this.#timer ??= setTimeout(() => this.#flush(), PAUSE).unref();
+    this.#timer ??= setTimeout(() => this.#flush(), this.#wasBusy ? BUSY_PAUSE : PAUSE).unref();
   }
 
   #flush(): void {
@@ -86,7 +88,8 @@ export class WidgetFeed {
     const changes = [...this.#pending];
     this.#timer = undefined;
     this.#pending.clear();
-    if (changes.length > MOST_MESSAGES || flows.dropped !== this.#droppedBefore) return void this.#sendAll();
+    this.#wasBusy = changes.length > MOST_MESSAGES || flows.dropped !== this.#droppedBefore;
+    if (this.#wasBusy) return void this.#sendAll();
     const hide = hiderFor(flows, ...changes.map(([flow]) => flow));
     this.#send(changes.map(([flow, change]) => [`security:flow:${change}`, summaryOf(flow, hide)]));
   }

@@ -53,7 +53,6 @@ async function browse(page) {
 
 async function matrix(input) {
   const text = await mode.ok('access_matrix', input);
-  process.env.SHOW && console.log(text);
   const flagged = (word) =>
     [...text.matchAll(new RegExp(`^${word} \\d+ (.*?): `, 'gm'))].map(([, call]) => call).sort();
   return { text, leaks: flagged('LEAK'), doubts: flagged('(?:review|unclear)') };

@@ -29,7 +29,7 @@ document.querySelector('button').onclick = async () => {
   say('Welcome');
 };
 if (location.pathname === '/app/orders') post('/graphql', { query: '{ orders { id } }' })
-  .then(({ data }) => post('/graphql', { query: 'query One($id: ID!) { order(id: $id) { item street } }', variables: { id: data.orders[0].id } }))
+  .then(({ data }) => post('/graphql', { query: 'query One($id: ID!) { order(id: $id) { item street } }', variables: { id: data.orders[0]?.id } }))
   .then(({ data }) => say(data.order?.item));
 </script>`;
 

@@ -16,7 +16,7 @@ export async function signIn${name}(page) {
   await page.getByLabel('Email').fill('${accounts[name.toLowerCase()].email}');
   await page.getByLabel('Password').fill(process.env.HOVER_${name.toUpperCase()}_PASS);
   await page.getByRole('button', { name: 'Sign in' }).click();
-  await page.getByRole('link', { name: 'Orders', ids: [/(d+) GET /api/orders/KC/.exec(await agent.ok('list_flows'))[1]] }).waitFor();
+  await page.getByRole('link', { name: 'Orders' }).waitFor();
 }`;
 
 /** Alice places an order and looks at it, while any customer can read any order. */
@@ -41,24 +41,22 @@ async function findTheHole(project, shop) {
     ],
   });
   const matrix = await agent.ok('access_matrix');
-  process.env.SHOW && console.log(await agent.ok('list_flows'), matrix);
   expect(matrix).toMatch(/^1 leak in \d+ calls\./);
   expect(matrix).toMatch(/GET \/api\/orders\/KC-\d+ \| 200 owner \| 200 LEAK \| 401 refused \| leak/);
   expect(matrix).toMatch(/Not replayed, as they may change data: .*POST \/api\/orders/);
-  return agent;
+  return { agent, ids: [/^LEAK (\d+)/m.exec(matrix)[1]] };
 }
 
 test('the matrix finds the seeded hole, and the saved spec is red until it is closed', SLOW, async () => {
   const project = createProject(projectFiles());
   const shop = await startShop();
-  const agent = await findTheHole(project, shop);
+  const { agent, ids } = await findTheHole(project, shop);
 
   const [, signInId] = /(\d+) POST \/api\/session/.exec(await agent.ok('list_flows'));
   const detail = await agent.ok('get_flow', { id: signInId });
   expect(detail).toContain('"password":"••••"');
   expect(detail).toContain('set-cookie: shop_session=••••; Path=/; HttpOnly');
 
-  const ids = [/(\d+) GET \/api\/orders\/KC/.exec(await agent.ok('list_flows'))[1]];
   const first = await agent.ok('save_security_spec', { name: 'Orders are private' });
   expect(first).toContain('it is red until the app is fixed: 1 test should fail now');
   const setup = JSON.parse(/setup: (\[.*\])/.exec(first)[1]);
@@ -66,13 +64,11 @@ test('the matrix finds the seeded hole, and the saved spec is red until it is cl
   await agent.ok('save_security_spec', { name: 'Orders are private', ids, setup, replace: true });
   const file = '__vibe_tests__/orders-are-private.security.spec.ts';
   const source = project.read(file);
-  process.env.SHOW && console.log(detail, first, source);
   expect(source).not.toMatch(/shop_session|sample-pass|[\da-f]{8}-[\da-f]{4}|hoverweave/);
 
   // The spec makes its own order.
   await fetch(`${shop.url}/api/reset`, { method: 'POST' });
   const healing = await agent.call('heal_spec', { slug: 'orders-are-private.security' });
-  process.env.SHOW && console.log(healing.text);
   expect(healing.text).toMatch(/bug.*Access control: bob can read alice's data/s);
   expect(project.read(file)).toBe(source);
   shop.seed(null);
@@ -80,7 +76,7 @@ test('the matrix finds the seeded hole, and the saved spec is red until it is cl
 
   await agent.ok('set_mode', { mode: null });
   expect((await agent.client.listTools()).tools.map(({ name }) => name)).not.toContain('list_flows');
-  expect(await agent.ok('browser_snapshot')).toContain('KC-');
+  await expect.poll(() => agent.ok('browser_snapshot')).toContain('KC-');
 });
 
 test('unpacked from its tarball, with only its own dependencies, it does the same over HTTPS', SLOW, async () => {
@@ -99,14 +95,13 @@ test('unpacked from its tarball, with only its own dependencies, it does the sam
   for (const dependency of Object.keys(dependencies))
     fs.symlinkSync(join(PACKAGE, 'node_modules', dependency), project.path(`node_modules/${dependency}`), 'junction');
   const shop = await startShop(await generateCACertificate());
-  const agent = await findTheHole(project, shop);
+  const { agent, ids } = await findTheHole(project, shop);
 
-  await agent.ok('save_security_spec', { name: 'Orders' });
+  await agent.ok('save_security_spec', { name: 'Orders', ids });
   expect(project.read('__vibe_tests__/orders.security.spec.ts')).toMatch(
     /idFrom\(await asAlice\.own\('GET', '\/api\/orders'\)/,
   );
   const red = await agent.fails('verify_specs');
-  process.env.SHOW && console.log(red);
   expect(red).toMatch(/bug.*bob can read alice's data\. This stays red until the app is fixed/s);
   shop.seed(null);
   await agent.ok('verify_specs');

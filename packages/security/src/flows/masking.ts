@@ -47,7 +47,17 @@ export function summaryOf(
     mutated: replay !== undefined,
     as: replay?.as,
     error,
-    request: { method: request.method, url: clip(hide(request.url), 500), startedAt },
+    request: {
+      method: request.method,
+      url: clip(hide(request.url), 500),
+      operation: clip(
+        operationsOf(request)
+          .map(({ name }) => name)
+          .join(' '),
+        100,
+      ),
+      startedAt,
+    },
     response: response && { statusCode: response.status, bodyLen: response.body.size, completedAt },
   };
 }

@@ -5,7 +5,7 @@ import type { Flow } from './flow.ts';
 import { Recent } from './recent.ts';
 import { type Session, Sessions } from './sessions.ts';
 
-const MOST_CHARACTERS = 24 * 1024 * 1024;
+const MOST_CHARACTERS = 16 * 1024 * 1024;
 const MOST_ASIDE = 100;
 
 function weightOf({ request, response }: Flow): number {

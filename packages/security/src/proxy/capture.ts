@@ -1,3 +1,4 @@
+import { messageOf } from 'hoverweave/plugin-kit';
 import type { InitiatedRequest, InitiatedResponse, Mockttp } from 'mockttp';
 import { BodyCollector, NO_BODY } from '../flows/body.ts';
 import { type Flow, headerMap } from '../flows/flow.ts';
@@ -35,7 +36,12 @@ export async function capture(proxy: Mockttp, scope: Scope, flows: Flows): Promi
   function next(exchange: Open | undefined, work: (flow: Flow) => unknown): void {
     if (!exchange) return;
     exchange.isKept = exchange.isKept.then(async (isKept) => {
-      if (isKept) await work(exchange.flow);
+      try {
+        if (isKept) await work(exchange.flow);
+      } catch (error) {
+        // One odd message must not end the dev server that this runs in.
+        console.error(`hoverweave-security: a call was not captured in full: ${messageOf(error)}`);
+      }
       return isKept;
     });
   }

@@ -2,7 +2,9 @@ import type { FlowSummary, MessageText } from '../protocol.ts';
 import { box, button, type Child, element, label } from './dom.ts';
 import { model, openFlow } from './model.ts';
 
-const pathOf = (url: string) => (url.startsWith(`${location.origin}/`) ? url.slice(location.origin.length) : url);
+function pathOf({ url, operation }: FlowSummary['request']): string {
+  return `${url.startsWith(`${location.origin}/`) ? url.slice(location.origin.length) : url} ${operation}`.trim();
+}
 
 const statusOf = ({ response, error }: FlowSummary) => `${response?.statusCode ?? (error ? 'failed' : '…')}`;
 
@@ -19,7 +21,7 @@ const isLeak = (id: string) => model.access.matrix?.rows.some((row) => row.id ==
 export function callList(): Child[] {
   const words = model.filter.toLowerCase().split(/\s+/).filter(Boolean);
   const matching = model.flows.filter((flow) => {
-    const text = `${flow.request.method} ${pathOf(flow.request.url)} ${statusOf(flow)}`.toLowerCase();
+    const text = `${flow.request.method} ${pathOf(flow.request)} ${statusOf(flow)}`.toLowerCase();
     return words.every((word) => text.includes(word));
   });
   if (model.flows.length === 0)
@@ -40,7 +42,7 @@ export function callList(): Child[] {
         () => openFlow(flow.id),
         label('sec-id', flow.id),
         label('sec-method', flow.request.method),
-        element('span', { className: 'sec-path', title: flow.request.url }, pathOf(flow.request.url)),
+        element('span', { className: 'sec-path', title: flow.request.url }, pathOf(flow.request)),
         flow.mutated && label('sec-tag', flow.as ?? 'replay'),
         isLeak(flow.id) && label('sec-tag is-leak', 'Leak'),
         statusLabel(flow),
@@ -76,7 +78,7 @@ export function callDetail(id: string): Child[] {
     box(
       'sec-detail',
       button('sec-back', 'back', () => openFlow(undefined), model.tab === 'calls' ? '‹ All calls' : '‹ Access'),
-      element('p', { className: 'sec-call' }, flow ? `${flow.request.method} ${pathOf(flow.request.url)}` : row?.call),
+      element('p', { className: 'sec-call' }, flow ? `${flow.request.method} ${pathOf(flow.request)}` : row?.call),
       flow &&
         box(
           'sec-facts',

@@ -90,7 +90,7 @@ host.registerPlugin({
       fields: [
         { id: 'name', label: 'Name', placeholder: 'Orders are private', required: true },
         { id: 'description', label: 'Description' },
-        { id: 'setup', label: 'Setup calls', placeholder: 'The numbers of calls that make the data, such as 4, 7' },
+        { id: 'setup', label: 'Setup calls', placeholder: 'Calls that make the data, such as 4, 7' },
       ],
       successMsgTemplate: 'Saved {path}. It asserts the secure behaviour, so it is red until each hole is fixed.',
     },

@@ -11,7 +11,8 @@ export const STYLES = `
 .sec h3 { margin: 8px 0 0; color: var(--text-dim); font-size: 12px; font-weight: 600 }
 .sec-flows { margin: 0 -6px }
 .sec-flow { display: flex; align-items: center; gap: 8px; width: 100%; height: 28px; padding: 0 6px; border-radius: 6px }
-.sec-flow:hover, .sec-row:hover { background: var(--bg-2) }
+.sec-flow:hover { background: var(--bg-2) }
+.sec-row:hover { box-shadow: 0 0 0 2px var(--bg-3) }
 .sec-flow:focus-visible { outline-offset: -2px }
 .sec-id, .sec-method, .sec-path, .sec-status, .sec-call { font: 11.5px/1.55 var(--mono) }
 .sec-id { flex: none; min-width: 16px; color: var(--text-dim); text-align: right }
@@ -41,7 +42,7 @@ export const STYLES = `
 .sec-cell.is-leak, .sec-cell.is-leak b { color: var(--bad) }
 .sec-cell.is-review { background: var(--tint); color: var(--accent) }
 .sec-detail { display: grid; grid-template-columns: minmax(0, 1fr); gap: 6px; padding-top: 10px }
-.sec-back { justify-self: start; border-radius: 4px; color: var(--accent); font-weight: 500 }
+.sec-back { justify-self: start; margin-left: -4px; padding: 0 4px; border-radius: 4px; color: var(--accent); font-weight: 500 }
 .sec-call { font-size: 12.5px; font-weight: 600; overflow-wrap: anywhere }
 .sec-facts { display: flex; align-items: baseline; gap: 8px; color: var(--text-dim); font-size: 12px }
 .sec summary { width: fit-content; border-radius: 4px; color: var(--text-dim); font-size: 12px; cursor: pointer }
