@@ -22,7 +22,7 @@ async function startBrowserServer() {
   const child = spawn(process.execPath, [cli, 'run-server', '--host', '127.0.0.1', '--port', '0', '--unsafe']);
   onTestFinished(() => void child.kill());
   const [line] = await once(child.stdout, 'data');
-  return { url: /ws:\S+/.exec(line)[0], stop: () => child.kill() && once(child, 'exit') };
+  return { url: /ws:\S+/.exec(line)[0], stop: () => child.kill('SIGKILL') && once(child, 'exit') };
 }
 
 test('shards divide a suite on a browser server, with the same verdicts and footprints as here', async () => {

@@ -16,7 +16,7 @@ const OBSTACLES: [RegExp, string | undefined][] = [
   [/^Missing secret/, undefined],
   [/^The reset "/, undefined],
   [
-    /^browserType\.connect: (WebSocket error|Timeout)/,
+    /^browserType\.\w+: WebSocket error/,
     'The browser did not start: the browser server is out of reach, or refused us. Check its address and version.',
   ],
   [new RegExp(`^[\\w.]+: .*(${UNREACHABLE})`), 'The app could not be reached. Start it, or check the target.'],
