@@ -68,6 +68,7 @@ export class Audit {
     this.rows.clear();
     this.checks = [];
     this.latest = undefined;
+    this.scope.passedOver.clear();
     this.flows.clear();
   }
 

@@ -8,6 +8,11 @@ import { type Session, Sessions } from './sessions.ts';
 const MOST_CHARACTERS = 16 * 1024 * 1024;
 const MOST_ASIDE = 100;
 
+interface Family {
+  flows: Set<Flow>;
+  weight: number;
+}
+
 function weightOf({ request, response }: Flow): number {
   const headers = [request.headers, response?.headers ?? {}].flatMap(Object.values).join('');
   return request.url.length + headers.length + request.body.text.length + (response?.body.text.length ?? 0);
@@ -23,8 +28,8 @@ export class Flows extends EventEmitter<{ added: [Flow]; changed: [Flow]; droppe
   readonly secrets = new Recent<string, true>(500);
   dropped = 0;
   readonly #sessions = new Sessions();
-  readonly #kept = new Map<string, { flow: Flow; weight: number }>();
-  readonly #families = new Map<string, Set<Flow>>();
+  readonly #kept = new Map<string, { flow: Flow; weight: number; family: Family }>();
+  readonly #families = new Map<string, Family>();
   #aside: { flows: Flow[]; sessions: Set<Session | undefined> } | undefined;
   #weight = 0;
   #count = 0;
@@ -48,8 +53,10 @@ export class Flows extends EventEmitter<{ added: [Flow]; changed: [Flow]; droppe
       if (isOurs) return void (aside.flows.length < MOST_ASIDE && aside.flows.push(flow));
     }
     flow.id = `${++this.#count}`;
-    this.#kept.set(flow.id, { flow, weight: 0 });
-    this.#families.set(familyOf(flow), (this.#families.get(familyOf(flow)) ?? new Set()).add(flow));
+    const family = this.#families.get(familyOf(flow)) ?? { flows: new Set(), weight: 0 };
+    family.flows.add(flow);
+    this.#families.set(familyOf(flow), family);
+    this.#kept.set(flow.id, { flow, weight: 0, family });
     this.emit('added', flow);
     this.#trim();
   }
@@ -64,6 +71,7 @@ export class Flows extends EventEmitter<{ added: [Flow]; changed: [Flow]; droppe
     const entry = this.#kept.get(flow.id);
     if (!entry) return;
     entry.weight = weightOf(flow);
+    entry.family.weight += entry.weight;
     this.#weight += entry.weight;
     this.changed(flow);
     this.#trim();
@@ -88,25 +96,21 @@ export class Flows extends EventEmitter<{ added: [Flow]; changed: [Flow]; droppe
     this.emit('cleared');
   }
 
-  /** Drops the oldest of the commonest kind, so that a poll does not push out the calls that matter. */
+  /** Drops the oldest of the kind that takes the most room, so that a poll does not push out the calls that matter. */
   #trim(): void {
     while (this.#kept.size > MOST_FLOWS || this.#weight > MOST_CHARACTERS) {
-      let commonest = new Set<Flow>();
-      for (const family of this.#families.values()) if (family.size > commonest.size) commonest = family;
-      const [flow] = this.#weight > MOST_CHARACTERS ? [this.#oldestLarge()] : commonest;
+      const roomOf = ({ flows, weight }: Family) => (this.#weight > MOST_CHARACTERS ? weight : flows.size);
+      const family = [...this.#families.values()].reduce((most, each) => (roomOf(each) > roomOf(most) ? each : most));
+      const [flow] = family.flows;
       if (!flow) return;
-      const family = this.#families.get(familyOf(flow));
-      family?.delete(flow);
-      if (family?.size === 0) this.#families.delete(familyOf(flow));
-      this.#weight -= this.#kept.get(flow.id)?.weight ?? 0;
+      const weight = this.#kept.get(flow.id)?.weight ?? 0;
+      family.flows.delete(flow);
+      family.weight -= weight;
+      if (family.flows.size === 0) this.#families.delete(familyOf(flow));
+      this.#weight -= weight;
       this.#kept.delete(flow.id);
       this.dropped++;
       this.emit('dropped', flow);
     }
-  }
-
-  #oldestLarge(): Flow | undefined {
-    for (const { flow, weight } of this.#kept.values()) if (weight >= this.#weight / this.#kept.size) return flow;
-    return undefined;
   }
 }
