@@ -386,6 +386,18 @@ describe('with a fingerprint', () => {
       `<div>${panel('Billing', '')}${panel('Shipping', '<button>Save</button>')}</div>`,
       'picks a row',
     ],
+    [
+      'a submit button with another purpose',
+      form('', '<button it>Apply</button>'),
+      form('', '<button>Apply for credit</button>'),
+      'for something else',
+    ],
+    [
+      'a field that keeps only its general noun',
+      '<input placeholder="Field value" it>',
+      '<input placeholder="Default value">',
+      'for something else',
+    ],
   ])('refuses %s', async (_, before, after, part) => {
     expect(await heal(before, after)).toEqual({ refusal: expect.stringContaining(part) });
   });
@@ -472,6 +484,11 @@ describe('with only a locator', () => {
       'the one that is left of those it counted',
       [role('button', 'Remove'), link('nth', code.value(1))],
       '<button>Remove</button>',
+    ],
+    [
+      'a card with the text of a row that has left its list',
+      [role('listitem'), having('Bo'), role('button', 'Close')],
+      '<ul><li>Ada <button>Close</button></li></ul><article><h2>Bo</h2><button>Close</button></article>',
     ],
     ['a synonym', [role('button', 'Remove')], '<button>Delete</button>'],
     ['a link in the header', [role('button', 'Check out')], '<header><a href="/out">Check out</a></header>'],

@@ -7,7 +7,7 @@ import { controlAt, locatorText } from '../spec/controls.ts';
 import { errorMark, type Verdict } from '../verdict/index.ts';
 import { matchLocator } from './match/guess.ts';
 import { type Candidate, type Match, matchFingerprint, type Search } from './match/match.ts';
-import { read, spelled, splitSelector } from './match/reading.ts';
+import { anyRow, read, spelled, splitSelector } from './match/reading.ts';
 import { isMistaken } from './match/rivals.ts';
 import { lostText, relocate } from './relocate.ts';
 import type { Scene } from './scene.ts';
@@ -214,14 +214,15 @@ export class Examiner {
     const { tree, run } = scene.driver;
     const chain = await this.#inRepairedScope(scene, visit);
     const reading = read(visit.control ? chain : splitSelector(chain));
-    const seen = async (chain: Chain) => (await scene.find(chain)).filter((node) => node !== undefined);
+    const seen = async (chain: Chain) =>
+      (chain.length > 0 ? await scene.find(chain) : []).filter((node) => node !== undefined);
     const visible = state === 'doubled' ? (await seen(visit.chain)).filter(({ boxless }) => !boxless) : undefined;
     const among = visible && [...new Set(visible.map((node) => controlOf(tree, node)))];
     const search: Search = { tree, run, reading, purpose: visit.purpose, among };
     if (visit.control) return matchFingerprint(visit.control, search);
-    const containers = reading.scope.length > 0 ? await seen(reading.scope) : [];
+    const [containers, rows] = await Promise.all([seen(reading.scope), seen(anyRow(reading.scope))]);
     const taken = new Set([...this.#taken].flatMap(([id, locator]) => (locator === writtenOf(visit) ? [] : id)));
-    return matchLocator(search, { containers, taken });
+    return matchLocator(search, { containers, rows, taken });
   }
 
   /** A locator whose container an earlier step has already followed to its new name is looked for there. */

@@ -12,6 +12,8 @@ import { codeWords, isFieldSketch, sameMark } from './weigh.ts';
 export interface Clues {
   /** What the locator's scope still finds. */
   containers: PageNode[];
+  /** What it finds without the text that picks one of them. While those are there, the row has to be among them. */
+  rows: PageNode[];
   /** The elements that the spec finds with its other locators. */
   taken: ReadonlySet<number>;
 }
@@ -25,7 +27,7 @@ const PAGE_FURNITURE = /^(navigation|banner|contentinfo)$/;
  * Matches with only the failing locator to go by. Nothing says what else was on the page before, so any element
  * may be an old lookalike: it has to keep the name, or keep the old name in its code.
  */
-export function matchLocator(search: Search, { containers, taken }: Clues): Match {
+export function matchLocator(search: Search, { containers, rows, taken }: Clues): Match {
   const { tree, run, reading, purpose, among } = search;
   if (among) {
     const candidates = among.map((node) => ({
@@ -41,6 +43,7 @@ export function matchLocator(search: Search, { containers, taken }: Clues): Matc
   const lostArea = reading.keys.length === 0 && reading.scope.length > 0 && sketchFrom(read(reading.scope).own);
   const isInScope = (node: PageNode) => {
     if (containers.length > 0) return containers.some((container) => tree.contains(container, node));
+    if (rows.length > 0 && !rows.some((row) => tree.contains(row, node))) return false;
     if (!lostArea) return reading.keys.length === 0 || !!rowOf(node);
     return tree.ancestorsOf(node).some((above) => isSameArea(lostArea, above, search));
   };

@@ -1,6 +1,7 @@
 import {
   COMPOUNDS,
   FILLERS,
+  GENERIC_NOUNS,
   GRAVE_KINDS,
   NEGATIONS,
   OPPOSITES,
@@ -83,6 +84,16 @@ export function compareNames(oldName: string, newName: string): Likeness {
     if (isWithin(loosely, newly) || isWithin(newly, loosely)) return 'synonym';
   }
   return lacking(loosely, newly).length < loosely.size ? 'related' : 'unrelated';
+}
+
+/** Small words count for nothing in a name, and yet Apply for credit is not Apply, nor is Default value Field value. */
+export function isRepurposed(oldName: string, newName: string): boolean {
+  const [before, after] = [plainWords(oldName), plainWords(newName)];
+  const was = meaningOf(oldName);
+  const saysMore = (words: string[]) => lacking(meaningOf(words.join(' ')), was).length > 0;
+  if (after.includes('for') && !before.includes('for')) return saysMore(after.slice(after.indexOf('for') + 1));
+  const isReplaced = before.length > 1 && !after.includes(before[0] as string) && saysMore(after);
+  return isReplaced && isWithin(was, GENERIC_NOUNS);
 }
 
 function opposes(was: Set<string>, now: Set<string>, dropped: string[], added: string[]): boolean {

@@ -86,6 +86,15 @@ export function read(chain: Chain): Reading {
   return reading;
 }
 
+/** A scope without the text that picks its row, or nothing if its last link picks none. */
+export function anyRow(scope: Chain): Chain {
+  const last = scope.at(-1);
+  if (!last || textsOf([last]).length === 0) return [];
+  if (last.name === 'filter') return scope.slice(0, -1);
+  const namesItem = last.name === 'getByRole' && ITEM_ROLE.test(firstText(last));
+  return namesItem ? scope.with(-1, { ...last, args: last.args.slice(0, 1) }) : [];
+}
+
 const SELECTOR_STEP = /(?:text=(?:(?! >> ).)*|"[^"]*"|'[^']*'|\[[^\]]*\]|\([^)]*\)|[^\s>])+/g;
 
 /** Gives the container in a selector a link of its own: `#row-7 td button` is looked for in `#row-7`. */

@@ -1,6 +1,6 @@
 import { isNamesake } from '../../browser/locate/fingerprint.ts';
 import type { Sketch } from '../../browser/locate/sketch.ts';
-import { compareNames, graveKinds, isWithin, type Likeness, lacking, meaningOf } from './names.ts';
+import { compareNames, graveKinds, isRepurposed, isWithin, type Likeness, lacking, meaningOf } from './names.ts';
 import { BROKEN_TEXT, GENERIC_NOUNS, OTHER_DEEDS, PROMPTS, QUALIFIERS, SYNONYMS, WIDGET_WORDS } from './vocabulary.ts';
 
 /** What speaks for and against an element's being the one that a sketch was made of. */
@@ -190,6 +190,7 @@ function objectionTo(old: Sketch, now: Sketch, rivals: Sketch[], findings: Findi
   const hasCode = ({ marks }: Sketch) => !!(marks?.handler ?? marks?.relay);
   if (old.tag === now.tag && !soleSubmit && !hasCode(old) && hasCode(now)) return 'its handler code changed as well';
 
+  if (isRepurposed(old.name, now.name)) return 'its name says that it is for something else';
   const isOtherDeed =
     graveKinds(is).size > 0 || lacking(is, was).some((word) => OTHER_DEEDS.has(word) || QUALIFIERS.has(word));
   const isShown = (soleSubmit && !isOtherDeed) || nameAloneShows(old, now, rivals, findings);
