@@ -156,6 +156,13 @@ test('Fix copies a prompt with the source, the locator and recent errors, and th
     'loader.js',
     'panel.js',
   ]);
+  const isAfterPaint = await page.evaluate(() => {
+    const [paint] = performance.getEntriesByName('first-contentful-paint');
+    const [panel] = performance.getEntriesByName(`${location.origin}/__hover/panel.js`);
+    const [{ domInteractive }] = performance.getEntriesByType('navigation');
+    return panel.startTime >= Math.min(paint.startTime, domInteractive + 2000);
+  });
+  expect(isAfterPaint).toBe(true);
   await button('Open Hoverweave').click();
   await button('Fix').click();
   const { x, y } = await page.locator('#pay').boundingBox();

@@ -84,9 +84,20 @@ async function launch(
       ...signals,
     };
     if (!flags.userDataDir) return await chromium.launch(options);
-    return (await chromium.launchPersistentContext(flags.userDataDir, options)).browser() as Browser;
+    const profile = await chromium.launchPersistentContext(flags.userDataDir, options);
+    if (!options.headless) await minimise(profile).catch(() => {});
+    return profile.browser() as Browser;
   } catch (error) {
     throw new HoverError(launchAdvice(error, executablePath), { cause: error });
+  }
+}
+
+/** A profile opens with a blank window that nothing uses. To close it would end the browser. */
+async function minimise(profile: BrowserContext): Promise<void> {
+  for (const page of profile.pages()) {
+    const devtools = await profile.newCDPSession(page);
+    const { windowId } = await devtools.send('Browser.getWindowForTarget');
+    await devtools.send('Browser.setWindowBounds', { windowId, bounds: { windowState: 'minimized' } });
   }
 }
 

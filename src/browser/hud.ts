@@ -21,6 +21,8 @@ let bundle: string | undefined;
 
 /** What a session shows over its current tab. The state lives here, so it outlasts the page that it is drawn on. */
 class Hud {
+  /** Off where a widget says what is going on. */
+  showsActivity = true;
   readonly #session: Session;
   readonly #states = new Map<string, HudState>();
   readonly #devtools = new WeakMap<Page, Promise<CDPSession>>();
@@ -63,7 +65,7 @@ class Hud {
 
   setActivity(text: string | undefined): void {
     clearTimeout(this.#activityEnds);
-    this.#activity = text && this.#shown(text, 120);
+    this.#activity = text && this.showsActivity ? this.#shown(text, 120) : undefined;
     void this.draw();
   }
 

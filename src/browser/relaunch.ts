@@ -63,5 +63,7 @@ async function restore(project: Project, session: Session, place: Place): Promis
     session.notes.push(`The browser was relaunched, and its page did not load again: ${playwrightReason(error)}`);
   });
   await seeding.dispose();
+  // A new window has its address bar focused.
+  await page.bringToFront().catch(() => {});
   await driver.look().catch(() => {});
 }

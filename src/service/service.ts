@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { hudOf } from '../browser/hud.ts';
 import { describeStep, isAction, type RecordedStep } from '../browser/recording.ts';
 import type { Look, SavedSpec, StepInfo, ToWidget } from '../flow/widget-protocol.ts';
 import { PluginHost } from '../plugins/host.ts';
@@ -60,6 +61,7 @@ export class Service {
     this.conversation = new Conversation(this, options);
     if (chromeDebugPort !== undefined)
       this.pipeline.host.flags = { args: [`--remote-debugging-port=${chromeDebugPort}`] };
+    hudOf(this.pipeline.session).showsActivity = false;
     this.pipeline.session.onOpen.add((driver) => showWidgetIn(this, driver));
     this.#server = createServer(this.mcpDoor.serve).on('upgrade', (request, socket, head) => {
       if (!this.pageDoor.upgrade(request, socket, head)) socket.destroy();

@@ -6,6 +6,7 @@ import { SHELL_KEY, type Shell } from './shell.ts';
 // Only what has to come before the app's own scripts is here. The rest is fetched once the page has been drawn.
 
 const KEPT_ERRORS = 10;
+const PAINT_PATIENCE = 2000;
 
 function start(link: WidgetLink): void {
   const host = document.createElement(WIDGET_TAG);
@@ -22,9 +23,21 @@ function start(link: WidgetLink): void {
   addEventListener('error', (event) => remember(event.error ?? event.message));
   addEventListener('unhandledrejection', (event) => remember(event.reason));
 
-  const load = () => requestAnimationFrame(() => void link.load('panel'));
+  const load = () => untilPainted().then(() => link.load('panel'));
   if (document.readyState === 'loading') addEventListener('DOMContentLoaded', load, { once: true });
-  else load();
+  else void load();
+}
+
+/** An app that has crashed never paints, and needs the widget all the more. */
+function untilPainted(): Promise<unknown> {
+  return new Promise((painted) => {
+    const observer = new PerformanceObserver(
+      (list) => list.getEntriesByName('first-contentful-paint').length > 0 && painted(undefined),
+    );
+    observer.observe({ type: 'paint', buffered: true });
+    // Not a timer, which Hoverweave would count as the page's work.
+    AbortSignal.timeout(PAINT_PATIENCE).addEventListener('abort', painted);
+  });
 }
 
 const link: WidgetLink | undefined = Reflect.get(window, '__HOVER_LINK__');
