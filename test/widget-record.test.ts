@@ -139,7 +139,8 @@ const PAGES = {
     <p id=card draggable=true>Card</p><p id=bin ondragover="return false" ondrop="this.textContent = 'Dropped'">Bin</p>
     <button onclick="this.textContent = prompt('Name?')">Rename</button>
     <input aria-label=User><a href=/next>Next</a>`,
-  '/next': '<!doctype html><h1>Next</h1><a href=/ target=_blank>Again</a>',
+  '/next': `<!doctype html><h1>Next</h1><a href=/ target=_blank>Again</a>
+    <style>div:not(:focus-within) button { display: none }</style><div><input aria-label=Find><button onclick="this.textContent = 'None'">Recent</button></div>`,
 };
 
 test('double clicks, drags, dialogs, unique values, links, Back and new tabs', { timeout: 240_000 }, async () => {
@@ -181,10 +182,17 @@ test('double clicks, drags, dialogs, unique values, links, Back and new tabs', {
   await person.waitForSteps(8);
   await person.click('a');
   await person.waitForSteps(9);
+  // Only a style shows the button, so the click into the field has to be a step.
+  await person.click('input');
+  await person.page().locator('button:visible').waitFor();
+  await person.click('button');
+  await person.waitForSteps(11);
   await person.page().goBack();
-  await person.waitForSteps(10);
+  await person.waitForSteps(12);
   const done = person.service.pipeline.session.actions.map(({ action }) => `${action.do} ${action.tab}`);
-  expect(done.join()).toBe('goto 0,dblclick 0,drag 0,click 0,fill 0,press 0,click 0,click 0,click 1,back 1');
+  expect(done.join()).toBe(
+    'goto 0,dblclick 0,drag 0,click 0,fill 0,press 0,click 0,click 0,click 1,click 1,click 1,back 1',
+  );
 });
 
 const HURRY = {

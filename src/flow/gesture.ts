@@ -41,6 +41,8 @@ export interface PageRecorder {
   /** The tree's ids for an element and its ancestors, nearest first. */
   idsOf(number: number): number[];
   focusedId(): number | undefined;
+  /** Whether a field has the focus ahead of the held click on it. */
+  hasLentFocus(): boolean;
   /** The element at a point of this frame, and where that point is within it. */
   spotAt(x: number, y: number): Spot | undefined;
   /** Resolves once the driver may send that input. */

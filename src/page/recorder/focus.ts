@@ -17,6 +17,8 @@ export function focused(): Element | null {
   return loan ? loan.from : activeElement();
 }
 
+export const hasLentFocus = () => !!loan;
+
 function moveQuietly(to: Element | null): void {
   isQuiet = true;
   (activeElement() as HTMLElement | null)?.blur();

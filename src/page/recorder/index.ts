@@ -1,7 +1,7 @@
 import { type PageRecorder, RECORDER_KEY } from '../../flow/gesture.ts';
 import { elementAt, pointInFrame } from '../pointing.ts';
 import { agent, elementOf, gate, numberOf, report, stopping } from './channel.ts';
-import { focused, returnFocus, watchFocus } from './focus.ts';
+import { focused, hasLentFocus, returnFocus, watchFocus } from './focus.ts';
 import { watchKeyboard } from './keyboard.ts';
 import { untilReleased, watchPointer } from './pointer.ts';
 import { untilComposed, watchText } from './text.ts';
@@ -25,6 +25,7 @@ if (!(key in window)) {
   const recorder: PageRecorder = {
     idsOf,
     elementOf,
+    hasLentFocus,
     focusedId: () => agent()?.idOf(focused()),
     spotAt(x, y) {
       const element = elementAt(document, x, y);

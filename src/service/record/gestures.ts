@@ -41,7 +41,7 @@ export const gestureSchema: z.ZodType<Gesture> = z.discriminatedUnion('kind', [
 
 const RECORDER = `window[Symbol.for("${RECORDER_KEY}")]`;
 
-export function askRecorder<Name extends 'idsOf' | 'focusedId' | 'spotAt' | 'letThrough' | 'stop'>(
+export function askRecorder<Name extends 'idsOf' | 'focusedId' | 'hasLentFocus' | 'spotAt' | 'letThrough' | 'stop'>(
   frame: Frame,
   name: Name,
   ...args: Parameters<PageRecorder[Name]>
@@ -62,6 +62,11 @@ export async function nodeOf(driver: Driver, frame: Frame, number: number): Prom
 
 export async function letThroughEverywhere(driver: Driver, pass?: Pass): Promise<void> {
   await driver.tabs.current.mirror.askFrames((frame) => askRecorder(frame, 'letThrough', pass));
+}
+
+export async function isFocusLent({ tabs }: Driver): Promise<boolean> {
+  const answers = await tabs.attend(tabs.current.mirror.askFrames((frame) => askRecorder(frame, 'hasLentFocus')));
+  return answers.includes(true);
 }
 
 async function letPressesThrough(target: ElementHandle | Locator, presses: number): Promise<void> {

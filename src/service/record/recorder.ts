@@ -11,7 +11,15 @@ import { type Gesture, RECORDER_BINDING } from '../../flow/gesture.ts';
 import { HoverError, messageOf } from '../../project/errors.ts';
 import { shippedFile } from '../../project/shipped.ts';
 import { Edit } from './edit.ts';
-import { announce, askRecorder, clickSpot, gestureSchema, letThroughEverywhere, nodeOf } from './gestures.ts';
+import {
+  announce,
+  askRecorder,
+  clickSpot,
+  gestureSchema,
+  isFocusLent,
+  letThroughEverywhere,
+  nodeOf,
+} from './gestures.ts';
 import { type BrowserMove, watchBrowser } from './history.ts';
 import { check, click, drag, focusedIn, press } from './replay.ts';
 import { Turns } from './turns.ts';
@@ -274,6 +282,7 @@ export class Recorder {
     const heard = this.#turns.count + 1;
     await this.#turns.add(async () => {
       const tree = await this.#driver.look().catch(() => this.#rested);
+      if (tree === this.#rested || (await isFocusLent(this.#driver).catch(() => true))) return;
       if (heard === this.#turns.count) this.#rested = tree;
     });
   }
