@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { compile } from 'svelte/compiler';
 import { describe, expect, test } from 'vitest';
 import { readTree } from '../src/project/file-ids.ts';
 import { whyElsewhere } from '../src/spec/changed/elsewhere.ts';
@@ -88,6 +89,26 @@ describe('a script that is served as it is', () => {
   test('is stale when a line differs', () => {
     const files = filesOf({ 'public/app.js': TEXT });
     expect(originsOf(files, 'http://localhost/app.js', TEXT.replace("'idle'", '1')).gap).toMatch(/may be stale/);
+  });
+});
+
+describe('a compiled component', () => {
+  const TEXT =
+    '<script>\n  let count = $state(0);\n</script>\n<button onclick={() => count++}>Clicked {count}</button>\n';
+  const { code, map } = compile(TEXT, { filename: 'Counter.svelte' }).js;
+  const units = (wasShown, mappings = map.mappings) => {
+    const mapText = JSON.stringify({ ...map, sourcesContent: [TEXT], mappings });
+    const origins = originsOf(filesOf({ 'Counter.svelte': TEXT }), 'http://localhost/Counter.svelte', code, mapText);
+    const own = [code.indexOf('function Counter'), code.lastIndexOf('\n}') + 2, wasShown];
+    return unitsRun(origins, [[0, code.length, true], own]).get('Counter.svelte');
+  };
+
+  test('has run only if it was shown', () => {
+    expect([units(true), units(false)]).toEqual([[0, 1], [0]]);
+  });
+
+  test('counts as run when its map is off by a line', () => {
+    expect(units(false, `AACA;${map.mappings}`)).toEqual([0, 1]);
   });
 });
 
