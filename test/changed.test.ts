@@ -135,10 +135,8 @@ describe('real runs', () => {
     const reply = await call('verify_specs', { changed: true });
     expect(reply.isError).toBe(true);
     expect(reply.text).toMatch(/1 failed, 1 passed.*failed \[bug\] hammer/s);
-    expect(reply.text).toContain('Ran abroad, hammer: The edits to src/tools.ts are to code that it runs.');
-    expect(reply.text).toMatch(
-      /Skipped 8 unaffected specs \(account-1, .*\): The edits to src\/tools.ts .* does not run/,
-    );
+    expect(reply.text).toContain('Ran abroad, hammer: Edited code in src/tools.ts ran in the last pass.');
+    expect(reply.text).toMatch(/Skipped 8 unaffected specs \(account-1, .*\): No edited code in src\/tools.ts/);
 
     // The mended function calls another, which the footprint has to take in.
     edit('src/tools.ts', "return 'hammer dropped'", "return chisel().replace('chisel', 'hammer')");

@@ -43,8 +43,7 @@ function describeRan({ ran, skipped }: Selection): string[] {
 
 export function describeSkipped({ skipped }: Selection): string | undefined {
   const groups = byReason(skipped);
-  const [reason] =
-    groups.length === 1 ? (groups[0] ?? []) : ['No edit since their last pass is to code that they run.'];
+  const [reason] = groups.length === 1 ? (groups[0] ?? []) : ['No edited code ran in the last pass.'];
   if (skipped.length === 0) return undefined;
   return `Skipped ${counted(skipped.length, 'unaffected spec')} (${names(skipped.map(({ slug }) => slug))}): ${reason}`;
 }

@@ -14,7 +14,7 @@ import { type ScriptUse, TRACE_ENDING, type Trace } from './trace.ts';
 
 /** In place of the id of a file that changed while the specs ran. Nobody knows which version they saw. */
 export const UNSETTLED = 'unsettled';
-const UNFINISHED = 'Its last run did not pass or did not finish.';
+const UNFINISHED = 'The last run did not pass or did not finish.';
 /** Playwright sees neither the requests of these nor their coverage. */
 const HIDDEN_THREAD = /\bnew\s+SharedWorker\b|[wW]orklet\s*\.\s*addModule\b/;
 

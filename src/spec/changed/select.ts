@@ -52,14 +52,14 @@ export async function selectSpecs(
   const reasonToRun = (spec: SpecFile): string | undefined => {
     const footprint = entryOf(spec);
     if (typeof footprint !== 'object') return footprint;
-    if (results[portablePath(project.root, spec.file)]?.status !== 'passed') return 'Its last run did not pass.';
+    if (results[portablePath(project.root, spec.file)]?.status !== 'passed') return 'The last run did not pass.';
     if (footprint.conditions !== conditions.get(spec.file))
       return 'The target, the browser, the installed packages or a variable changed.';
     const edits = editsSince(footprint.files);
     if (edits.doubt) return edits.doubt;
     if (edits.specs.has(pathOf(spec))) return 'The spec itself changed.';
     const hit = [...edits.units].flatMap(([path, units]) => ((footprint.ran.get(path) ?? 0n) & units ? path : []));
-    return hit.length > 0 ? `The edits to ${listed(hit)} are to code that it runs.` : undefined;
+    return hit.length > 0 ? `Edited code in ${listed(hit)} ran in the last pass.` : undefined;
   };
   const reasons = new Map(specs.map((spec) => [spec, reasonToRun(spec)]));
 
@@ -84,13 +84,13 @@ export async function selectSpecs(
     if (reasons.get(spec)) return [];
     const edits = editsSince((entryOf(spec) as Footprint).files);
     const paths = [...edits.units.keys(), ...edits.specs];
-    const reason = paths.length > 0 ? `The edits to ${listed(paths)} are to code that it does not run.` : UNCHANGED;
+    const reason = paths.length > 0 ? `No edited code in ${listed(paths)} ran in the last pass.` : UNCHANGED;
     return { slug: spec.slug, reason };
   });
   return { ran: [...reasons].flatMap(([{ slug }, reason]) => (reason ? { slug, reason } : [])), skipped };
 }
 
-const UNCHANGED = 'Nothing has changed since it passed.';
+const UNCHANGED = 'Nothing has changed since the last pass.';
 
 function listed(paths: string[]): string {
   const more = paths.length > MOST_PATHS ? ` and ${paths.length - MOST_PATHS} more` : '';
