@@ -402,7 +402,7 @@ describe('with a fingerprint', () => {
     expect(await heal(before, after)).toEqual({ refusal: expect.stringContaining(part) });
   });
 
-  test.each(['Display name', 'Company size', 'Company name for tax invoices'])(
+  test.each(['Display name', 'Company size', 'Former company name', 'Company name for tax invoices'])(
     'refuses the field %s in the place of Company name',
     async (other) => {
       const page = (label) => form(`<label>Name <input></label><label>${label} <input it></label>`);
@@ -489,6 +489,11 @@ describe('with only a locator', () => {
       'a card with the text of a row that has left its list',
       [role('listitem'), having('Bo'), role('button', 'Close')],
       '<ul><li>Ada <button>Close</button></li></ul><article><h2>Bo</h2><button>Close</button></article>',
+    ],
+    [
+      'an entry of that name in an outline',
+      [role('link', 'Orders')],
+      '<ul><li><div onclick="reveal()">Orders</div></li></ul>',
     ],
     ['a synonym', [role('button', 'Remove')], '<button>Delete</button>'],
     ['a link in the header', [role('button', 'Check out')], '<header><a href="/out">Check out</a></header>'],

@@ -1,5 +1,6 @@
 import { titledBy } from '../../browser/locate/fingerprint.ts';
 import { isControl, type Sketch, sketchOf } from '../../browser/locate/sketch.ts';
+import { hasItemRole } from '../../browser/tree/items.ts';
 import type { PageNode } from '../../flow/page-node.ts';
 import { candidatesIn, isOutOfReach, rowFinder } from './candidates.ts';
 import { type Candidate, decide, MARGIN, type Match, missingRow, type Search } from './match.ts';
@@ -91,9 +92,9 @@ export function matchLocator(search: Search, { containers, rows, taken }: Clues)
       };
 }
 
-/** A form's button often has a link of the same name in the header, and that link a button. A title repeats either. */
+/** A form's button often has a link of the same name in the header, and that link a button. A title or an outline repeats either. */
 function isUsualTwin(old: Sketch, node: PageNode, { tree }: Search): boolean {
-  if (!node.role && !node.handler) return true;
+  if (!node.role && (!node.handler || tree.closest(node, hasItemRole))) return true;
   if (old.kind === 'link') return !!node.submits;
   return node.role === 'link' && !!tree.closest(node, ({ role }) => PAGE_FURNITURE.test(role ?? ''));
 }

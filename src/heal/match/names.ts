@@ -1,5 +1,6 @@
 import {
   COMPOUNDS,
+  COUNTERPARTS,
   FILLERS,
   GENERIC_NOUNS,
   GRAVE_KINDS,
@@ -90,6 +91,7 @@ export function compareNames(oldName: string, newName: string): Likeness {
 export function isRepurposed(oldName: string, newName: string): boolean {
   const [before, after] = [plainWords(oldName), plainWords(newName)];
   const was = meaningOf(oldName);
+  if (lacking(meaningOf(newName), was).some((word) => COUNTERPARTS.has(word))) return true;
   const saysMore = (words: string[]) => lacking(meaningOf(words.join(' ')), was).length > 0;
   if (after.includes('for') && !before.includes('for')) return saysMore(after.slice(after.indexOf('for') + 1));
   const isReplaced = before.length > 1 && !after.includes(before[0] as string) && saysMore(after);

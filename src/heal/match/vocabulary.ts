@@ -64,6 +64,9 @@ export const QUALIFIERS = setOf(
   'all every everything everyone and later draft as copy only another other more selected anyway permanently forever without with plus',
 );
 
+/** They make a second thing of the same sort: Address, and Previous address. */
+export const COUNTERPARTS = setOf('previous former old second secondary alternative alternate backup repeat');
+
 export const NEGATIONS = setOf('not no never');
 
 export const OPPOSITES = groupsOf(
