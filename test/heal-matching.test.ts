@@ -443,6 +443,12 @@ describe('with only a locator', () => {
       "'Export the list'",
     ],
     [
+      'a caption that became an icon, by its id',
+      [role('button', 'Deploy')],
+      `<button id="header-deploy-btn" it>${icon('rocket')}</button>`,
+      'header-deploy-btn',
+    ],
+    [
       'a renamed id',
       [link('locator', code.value('form #submit-order'))],
       '<button id="orderSubmit" it>Go</button>',
@@ -473,6 +479,11 @@ describe('with only a locator', () => {
       'a tooltip of a button with another name',
       [role('button', 'More actions')],
       '<button title="More actions">Share</button>',
+    ],
+    [
+      'a button without a name whose id only starts with the word',
+      [role('button', 'Deploy')],
+      `<button id="deploy-options">${icon('caret')}</button>`,
     ],
     ['a cross without a name', [role('button', 'Close')], `<button>${icon('close')}</button>`],
     [

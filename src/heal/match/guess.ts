@@ -137,11 +137,17 @@ function resemblance(
     was.size <= 3 &&
     added.length <= 2 &&
     !added.some((word) => SYNONYMS.has(word)) &&
-    (!!now.name ||
-      (old.kind === now.kind && isWithin(was, codeWords(graveKinds(was).size > 0 ? withoutIcon(now) : now))));
+    (!!now.name || (old.kind === now.kind && isCalled(was, graveKinds(was).size > 0 ? withoutIcon(now) : now)));
   if (codeKeepsOldName && isSafe && isSmallChange && (likeness !== 'related' || dropped.size > 0))
     return [LIKELY, 'the old name in its code'];
   return [{ unrelated: 0, related: 2 }[likeness as string] ?? 3, ''];
+}
+
+/** Code names a thing by its last word: `header-deploy` deploys, and `deploy-options` does not. */
+function isCalled(name: Set<string>, { marks: { handler, relay, ...worded } = {}, classes = [] }: Sketch): boolean {
+  const codes = [...Object.values(worded), ...classes].map(meaningOf).filter((words) => isWithin(name, words));
+  const lastOf = (words: Set<string>) => [...words].findLast((word) => word !== 'icon') ?? '';
+  return codes.length > 0 && codes.every((words) => name.has(lastOf(words)));
 }
 
 /** A page has many crosses and bins. */
