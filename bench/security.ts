@@ -1,25 +1,37 @@
-// What the security mode's proxy adds to a small local request. Each of the three parts has its own process.
+// What the security mode's proxy adds to a small local request, and the memory that it holds under load.
+// Each of the three parts has its own process.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import { Agent, createServer, request } from 'node:http';
+import { Agent, createServer, type IncomingMessage, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import os from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { megabytesUsed } from './memory-used.ts';
 
 const JITI = join(import.meta.dirname, '../node_modules/jiti/lib/jiti-cli.mjs');
 const WARM_UP = 500;
 const ROUNDS = 2000;
+const FLOWS = 10_000;
+const DOWNLOAD_MEGABYTES = 200;
+const MOST_MEGABYTES = 70;
+const LARGE_ANSWER = JSON.stringify({ text: 'b'.repeat(12_000) });
 const ANSWER = JSON.stringify({
   items: Array.from({ length: 20 }, (_, id) => ({ id, name: `Item ${id}`, price: 1200 })),
 });
 
 async function serveApp(): Promise<void> {
-  const server = createServer((_, response) =>
-    response.writeHead(200, { 'content-type': 'application/json' }).end(ANSWER),
-  );
+  const megabyte = Buffer.alloc(2 ** 20, 'a');
+  const server = createServer(async ({ url = '' }, response) => {
+    if (url !== '/download')
+      return response
+        .writeHead(200, { 'content-type': 'application/json' })
+        .end(url.includes('poll') ? LARGE_ANSWER : ANSWER);
+    for (let sent = 0; sent < DOWNLOAD_MEGABYTES; sent++) if (!response.write(megabyte)) await once(response, 'drain');
+    response.end();
+  });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   process.send?.((server.address() as AddressInfo).port);
 }
@@ -28,7 +40,7 @@ async function serveProxy(url: string, devRoot: string): Promise<void> {
   const { default: security } = await import(
     pathToFileURL(join(import.meta.dirname, '../packages/security/dist/index.js')).href
   );
-  process.on('message', () => process.send?.(process.cpuUsage()));
+  process.on('message', (asked) => process.send?.(asked === 'memory' ? megabytesUsed() : process.cpuUsage()));
   await security().hooks['hover:mode:activate']({
     devRoot,
     app: async () => ({ url, origins: [], accounts: [], replayable: [], ignoreHTTPSErrors: false }),
@@ -51,11 +63,14 @@ async function measure(): Promise<void> {
   const host = `127.0.0.1:${app.port}`;
   const proxy = await start('proxy', `http://${host}`, folder);
   const agent = new Agent({ keepAlive: true });
-  async function time(port: number, path: string): Promise<number> {
-    const started = performance.now();
+  async function get(port: number, path: string): Promise<IncomingMessage> {
     const headers = { host, cookie: 'session=0123456789abcdef0123456789abcdef' };
     const [response] = await once(request({ host: '127.0.0.1', port, path, headers, agent }).end(), 'response');
-    if ((await text(response)) !== ANSWER) throw new Error('The answer was changed on its way.');
+    return response;
+  }
+  async function time(port: number, path: string): Promise<number> {
+    const started = performance.now();
+    if ((await text(await get(port, path))) !== ANSWER) throw new Error('The answer was changed on its way.');
     return performance.now() - started;
   }
   // Unlike the waiting times, this hardly depends on what else the machine is doing.
@@ -64,6 +79,26 @@ async function measure(): Promise<void> {
     const [{ user, system }] = await once(proxy.child, 'message');
     return (user + system) / 1000;
   }
+  async function memory(): Promise<number> {
+    proxy.child.send('memory');
+    return (await once(proxy.child, 'message'))[0];
+  }
+  async function growthUnderLoad(start: number): Promise<{ download: number; flows: number }> {
+    let [size, peak] = [0, 0];
+    for await (const chunk of await get(proxy.port, `http://${host}/download`)) {
+      if (size >> 25 !== (size + chunk.length) >> 25) peak = Math.max(peak, await memory());
+      size += chunk.length;
+    }
+    if (size !== DOWNLOAD_MEGABYTES * 2 ** 20) throw new Error('The download was cut short.');
+    const numbers = Array.from({ length: FLOWS }).keys();
+    const poll = async () => {
+      for (const number of numbers) await text(await get(proxy.port, `http://${host}/api/poll/${number}`));
+    };
+    await Promise.all(Array.from({ length: 6 }, poll));
+    return { download: peak - start, flows: (await memory()) - start };
+  }
+  const atStart = await memory();
+  let growth: { download: number; flows: number };
   let spent = 0;
   const direct: number[] = [];
   const proxied: number[] = [];
@@ -77,6 +112,7 @@ async function measure(): Promise<void> {
       proxied.push(pair[1]);
     }
     spent += await processorTime();
+    growth = await growthUnderLoad(atStart);
   } finally {
     agent.destroy();
     for (const { child } of [app, proxy]) child.kill();
@@ -93,6 +129,13 @@ async function measure(): Promise<void> {
   };
   console.table({ median: row(0.5), '95th percentile': row(0.95) });
   console.log(`The proxy's processor time for each request: ${(spent / ROUNDS).toFixed(2)} ms.`);
+  console.log(
+    `Its memory had grown by ${growth.download.toFixed(0)} MB during a ${DOWNLOAD_MEGABYTES} MB download, and by ${growth.flows.toFixed(0)} MB after ${FLOWS} more flows of 12 kB.`,
+  );
+  if (Math.max(growth.download, growth.flows) > MOST_MEGABYTES) {
+    console.error(`That is over the limit of ${MOST_MEGABYTES} MB.`);
+    process.exitCode = 1;
+  }
   console.log(
     `${ROUNDS} requests each. ${os.availableParallelism()} cores, load ${os.loadavg()[0]?.toFixed(1)}, Node ${process.version}.`,
   );

@@ -32,7 +32,7 @@ interface Credentials {
 }
 
 export const credentialHeader =
-  /^authorization$|^(?!.*(idempoten|captcha)).*token|api-?key|csrf|xsrf|-auth\b|-session\b/;
+  /^(x-)?(auth(orization|entication)?|jwt|session(-?id)?|access-key)$|^(?!.*(idempoten|captcha)).*token|api-?key|csrf|xsrf|-auth\b|-session\b/;
 export const credentialCookie = /sess|sid\b|token|auth|jwt|csrf|xsrf/i;
 const credentialName =
   '(?:token|secret|passw(?:or)?d(?:[_-]?(?:hash|confirm(?:ation)?))?|pwd|api[_-]?key|authorization|cookie|jwt|session[_-]?(?:id|key)|csrf|xsrf)';

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { HoverHookCtxBase } from 'hoverweave';
 import { clip, hiddenValue } from 'hoverweave/plugin-kit';
 import { bodyOf } from './flows/body.ts';
-import { isProofHeader, proofOf, secretsOf, tokenHeadersOf } from './flows/credentials.ts';
+import { isProofHeader, proofOf, tokenHeadersOf } from './flows/credentials.ts';
 import type { Call, Flow } from './flows/flow.ts';
 import { hiderFor, labelOf } from './flows/masking.ts';
 import { Scope } from './flows/scope.ts';
@@ -192,7 +192,7 @@ export class Audit {
     const viewer = accountViewer(account, result, flows);
     const { url } = this.scope.app;
     const request = { method: 'GET', url, headers: viewer.proofFor(new URL(url)), body: bodyOf('') };
-    for (const secret of secretsOf({ request })) this.flows.secrets.set(secret, true);
+    this.flows.noteSecrets({ request });
     this.#signedIn.set(account, { viewer, at: Date.now() });
     return viewer;
   }

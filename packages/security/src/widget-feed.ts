@@ -66,16 +66,20 @@ export class WidgetFeed {
     } else throw new Error(`${type} is no message of the security mode.`);
   }
 
-  save({ name, description, setup }: Record<string, unknown>) {
+  async save({ name, description, setup }: Record<string, unknown>) {
     const parsed = TOOLS.save_security_spec.input.safeParse({
       name,
       description,
       setup: `${setup ?? ''}`.split(/[\s,]+/).filter(Boolean),
     });
     if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
-    return saveSpec(this.#audit, parsed.data).catch((error) => {
+    const saved = await saveSpec(this.#audit, parsed.data).catch((error) => {
       throw new Error(messageOf(error).replace(', or pass replace: true to overwrite it', ', or delete that file'));
     });
+    // The Save dialog has no place for them.
+    this.#problem = saved.notes.filter((note) => note.startsWith('Left out')).join(' ') || undefined;
+    this.#sendMatrix();
+    return saved;
   }
 
   #note(flow: Flow, change: 'added' | 'updated'): void {

@@ -142,3 +142,27 @@ test('calls that change data are replayed only on request, and a sign-out never'
   expect(await mode.fails('replay_flow', { id: await mode.idOf('PATCH') })).toContain('allowReplay');
   expect(office.writes).toEqual([]);
 });
+
+test.each([
+  ['DELETE', ''],
+  ['POST', '/delete'],
+])('by %s%s, a spec deletes only what it has made itself', async (method, ending) => {
+  const { page } = await visit({ isOpen: true });
+  const { id } = JSON.parse((await page.call('POST', '/api/orders', { item: 'Stapler' })).text);
+  const setup = [await mode.idOf('POST /api/orders')];
+  await page.get('/api/orders');
+  await page.call(method, `/api/orders/${id}${ending}`);
+  await expect.poll(() => mode.ok('list_flows')).toMatch(/delete .* \d+ B/i);
+  const ids = [await mode.idOf('delete')];
+  await matrix();
+  expect((await matrix({ ids })).text).toContain('its owner has deleted it already');
+  expect(await mode.fails('save_security_spec', { name: 'Orders', ids })).toContain('each run would delete');
+  await mode.plugin.saveHandlers[0].handle({ payload: { name: 'Orders' } });
+  await expect
+    .poll(() => mode.events.findLast(({ type }) => type === 'security:matrix').payload.problem)
+    .toMatch(/^Left out .*each run would delete/);
+  expect(await mode.ok('save_security_spec', { name: 'Orders', ids, setup })).toContain('Only a run shows');
+  expect(mode.specs.at(-1).source).toMatch(
+    /orderId = idFrom\(await asAlice.own\('POST'.*`\/api\/orders\/\$\{orderId\}.*isRefusal\(await asBob.*asAlice.own/s,
+  );
+});

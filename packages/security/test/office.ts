@@ -49,6 +49,7 @@ export async function startOffice({ auth = 'cookie', refusal = '403', isOpen = f
     { id: 2, userId: 2, item: 'Desk lamp', street: '2 Other Road', status: 'paid' },
     { id: 3, userId: 3, item: 'Stapler', street: '3 Third Lane', status: 'paid' },
   ];
+  let lastId = 100;
   const office = { isOpen, orders, writes: [], sessions };
 
   function route(method, url, body, user) {
@@ -73,6 +74,11 @@ export async function startOffice({ auth = 'cookie', refusal = '403', isOpen = f
       return answer[1].data ? answer : [200, { data: { order: null }, errors: [{ message: 'Not allowed' }] }];
     }
     if (method !== 'GET' && call !== 'POST /api/getOrder') office.writes.push(`${user?.name} ${call}`);
+    const remove = () => {
+      const answer = order(id);
+      if (answer[1].id) orders.splice(orders.indexOf(answer[1]), 1);
+      return answer;
+    };
     const routes = {
       'GET /app/orders': () => [200, PAGE],
       'GET /app/orders/:id': () => [200, PAGE],
@@ -110,6 +116,10 @@ export async function startOffice({ auth = 'cookie', refusal = '403', isOpen = f
       'GET /orders/:id': () =>
         order(id, (found) => layout(user, `<h1>Order details</h1><p>${found.item}</p><p>${found.street}</p>`)),
       'PATCH /api/orders/:id': () => order(id, () => ({ ok: true })),
+      'POST /api/orders': () => signedIn(() => orders[orders.push({ ...body, id: ++lastId, userId: user.id }) - 1]),
+      'DELETE /api/orders/:id': remove,
+      'POST /api/orders/:id/delete': remove,
+      'PUT /api/users/:id': () => guard(Number(id), { ...USERS[id - 1], ...body }),
       'POST /api/cart/lines/:id': () => signedIn(() => ({ ok: true })),
       'GET /api/orders/:id/cancel': () => order(id, () => ({ ok: office.writes.push(`${user?.name} cancel`) })),
       'GET /logout': () => [200, { ok: office.writes.push(`${user?.name} logout`) }],

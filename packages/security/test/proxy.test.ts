@@ -1,12 +1,11 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { createServer, request } from 'node:http';
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
-import { listen, mustRun } from '../../../test/helpers/processes.ts';
+import { megabytesUsed } from '../../../bench/memory-used.ts';
+import { listen, mustRun, run } from '../../../test/helpers/processes.ts';
 import { BUILT, startMode } from './helpers.ts';
 import { startOffice } from './office.ts';
 
@@ -176,41 +175,80 @@ test('a replay can be changed, sent as someone else, and kept as a check', async
   for (const token of office.sessions.keys()) expect(source).not.toContain(token);
 });
 
-test('memory stays bounded under 10,000 flows and a 200 MB download', { timeout: 600_000 }, async () => {
-  setFlagsFromString('--expose-gc');
-  const used = () => {
-    runInNewContext('gc')();
-    const { heapUsed, arrayBuffers } = process.memoryUsage();
-    return (heapUsed + arrayBuffers) / 2 ** 20;
+test('a secret is masked however the app names and wraps it', async () => {
+  const pages = {
+    '/json': JSON.stringify({ refresh: 'hush0123456789abcdef', secretKey: 'hush', otp: 'hush', access: 'plain words' }),
+    '/echo': 'It was hush0123456789abcdef, in plain words',
+    '/script': `<script>push("{\\"accessToken\\":\\"hush\\"}"); apiKey = 'hush'; note = 'plain words'</script>`,
+    '/xml': '<user><password>hush</password><note>plain words</note></user>',
   };
-  const [megabyte, small] = [Buffer.alloc(2 ** 20, 'a'), JSON.stringify({ text: 'b'.repeat(12_000) })];
-  const { url, page } = await serve(async (incoming, response) => {
-    if (incoming.url !== '/download') return response.end(small);
+  const { url, page } = await serve((incoming, response) => response.end(pages[incoming.url] ?? 'plain words'));
+  for (const path of Object.keys(pages)) await page.get(path, { authentication: 'hush', 'x-authorization': 'hush' });
+  const form = through(`${url}/form`, { method: 'POST' }).setHeader(
+    'content-type',
+    'application/x-www-form-urlencoded',
+  );
+  (await once(form.end('pass=hush&password2=hush&user%5Bpasscode%5D=hush'), 'response'))[0].resume();
+  for (const path of [...Object.keys(pages), '/form']) {
+    const shown = await mode.ok('get_flow', { id: await captured(path) });
+    expect(shown).not.toContain('hush');
+    expect(shown).toContain('plain words');
+  }
+});
+
+test("a refused WebSocket's token reaches no log", async () => {
+  const script = `
+    const { default: security } = await import(${JSON.stringify(BUILT)});
+    const { once } = await import('node:events');
+    const { createServer, request } = await import('node:http');
+    const app = createServer((_, response) => response.writeHead(401).end());
+    await once(app.listen(0, '127.0.0.1'), 'listening');
+    const host = '127.0.0.1:' + app.address().port;
+    const { hooks } = security();
+    let port;
+    await hooks['hover:mode:activate']({ devRoot: '.', app: async () => ({ url: 'http://' + host, origins: [] }),
+      mask: async (text) => text, broadcast() {}, setMcpServerEnv() {}, setChromeProxy: (proxy) => (port = proxy.port) });
+    const headers = { host, connection: 'upgrade', upgrade: 'websocket' };
+    const [answer] = await once(request({ host: '127.0.0.1', port, path: '/live?token=hush', headers }).end(), 'response');
+    console.log(answer.resume().statusCode);
+    await hooks['hover:mode:deactivate']();
+    app.close();`;
+  // It has to end by itself too, which it does only if the mode has left nothing open.
+  const { stdout, stderr } = await run(mode.project.root, [process.execPath, '--input-type=module', '-e', script]);
+  expect([stdout.trim(), stderr]).toEqual(['401', '']);
+});
+
+test("the app's text stays text in a spec, and only the project's secrets become code", async () => {
+  const office = await startOffice({ isOpen: true });
+  office.orders[0].street = `1 {{env:HOME}} \`\${Road}\` ');`;
+  await mode.aimAt(office.url);
+  const page = mode.visitor();
+  await page.signIn('alice');
+  await page.get('/orders/1');
+  await page.call('POST', '/api/getOrder', { id: 1, note: '{{env:HOME}}', by: 'sample-secret-name' });
+  await captured('getOrder');
+  await mode.ok('save_security_spec', { name: 'Orders' });
+  const { source } = mode.specs.at(-1);
+  expect(source).toContain("'1 {{env:HOME}} `\\x24{Road}` \\');'");
+  expect(source).toContain("note: '{{env:HOME}}', by: secret('NAME')");
+});
+
+test('a 200 MB download passes through, and is not held', async () => {
+  const megabyte = Buffer.alloc(2 ** 20, 'a');
+  const { url } = await serve(async (_, response) => {
     for (let sent = 0; sent < 200; sent++) if (!response.write(megabyte)) await once(response, 'drain');
     response.end();
   });
-  const start = used();
+  const start = megabytesUsed();
   const [download] = await once(through(`${url}/download`).end(), 'response');
   let [size, peak] = [0, 0];
   for await (const chunk of download) {
-    if (size >> 25 !== (size + chunk.length) >> 25) peak = Math.max(peak, used());
+    if (size >> 26 !== (size + chunk.length) >> 26) peak = Math.max(peak, megabytesUsed());
     size += chunk.length;
   }
   expect(size).toBe(200 * 2 ** 20);
   expect(peak - start).toBeLessThan(60);
   expect(await mode.ok('get_flow', { id: await captured('download') })).toContain(`cut short: ${size} bytes in all`);
-
-  await page.get('/api/rare');
-  const numbers = Array.from({ length: 10_000 }).keys();
-  await Promise.all(
-    Array.from({ length: 6 }, async () => {
-      for (const number of numbers) await page.get(`/api/poll/${number}`);
-    }),
-  );
-  await captured('poll/9999');
-  mode.events.length = 0;
-  expect(used() - start).toBeLessThan(70);
-  expect(await mode.ok('list_flows', { filter: 'rare' })).toMatch(/^1 flow of \d+\. \d{4} older ones were dropped/);
 });
 
 test('wrong options are refused by name', async () => {

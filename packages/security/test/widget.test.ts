@@ -13,7 +13,7 @@ export async function signIn${name}(page) {
   await page.getByText('Welcome').waitFor();
 }`;
 
-test('in the widget, a person finds a leak in a GraphQL app with tokens, and saves it', {
+test('in the widget, a person finds a leak and an open change in a GraphQL app with tokens, and saves them', {
   timeout: 300_000,
 }, async () => {
   const office = await startOffice({ auth: 'bearer', isOpen: true });
@@ -50,9 +50,20 @@ test('in the widget, a person finds a leak in a GraphQL app with tokens, and sav
   await shows(/"password": "••••".*"token": "••••"/s);
 
   await person.press('‹ All calls');
+  await person.page().evaluate(async () => {
+    const headers = { authorization: `Bearer ${sessionStorage.token}`, 'content-type': 'application/json' };
+    await (await fetch('/api/me', { headers })).text();
+    return fetch('/api/users/1', { method: 'PUT', headers, body: '{"phone":"555-0199"}' }).then((answer) =>
+      answer.text(),
+    );
+  });
+  await expect.poll(() => person.inWidget(badge)).toBe('8');
   await person.press('Access');
   await person.press('Check access');
   await shows(/1 leak in \d calls.*POST \/graphql order\s+Leak\s+bob can read alice's data/s);
+  await person.inWidget((root) => root.querySelector('.sec-skipped').scrollIntoView());
+  await person.press('Try as others');
+  await shows(/2 leaks.*PUT \/api\/users\/1\s+Leak\s+bob can change alice's data/s);
 
   await person.press('Back');
   await person.press('Save');
@@ -67,8 +78,18 @@ test('in the widget, a person finds a leak in a GraphQL app with tokens, and sav
 
   // The order has another id by now, which the spec looks up.
   office.orders[0].id = 41;
-  const verify = async () => (await run(project.root, hover('verify'), { env: { HOVER_TARGET: office.url } })).stdout;
-  expect(await verify()).toContain("Access control: bob can read alice's data");
+  const verify = async () => {
+    office.writes.length = 0;
+    const { stdout } = await run(project.root, hover('verify'), { env: { HOVER_TARGET: office.url } });
+    return [stdout, office.writes.filter((write) => write.includes('PUT')).map((write) => write.split(' ')[0])];
+  };
+  // The test of the change stops at bob, who is let through.
+  expect(await verify()).toEqual([expect.stringContaining("Access control: bob can read alice's data"), ['bob']]);
+
+  // With the holes closed, the change is refused to the others and works for its owner. Her order is gone.
+  office.isOpen = false;
   office.orders.shift();
-  expect(await verify()).toMatch(/blocked.*the account has no data to try/s);
+  const [closed, writers] = await verify();
+  expect(closed).toMatch(/blocked.*the account has no data to try/s);
+  expect(writers).toEqual(['bob', 'undefined', 'alice']);
 });

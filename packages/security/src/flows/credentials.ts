@@ -1,12 +1,35 @@
 import { credentialCookie, credentialHeader, credentialKey } from 'hoverweave/plugin-kit';
-import { type Call, decoded, type Flow, fieldsOf, type HeaderMap, lastKey, leavesOf, parseJson } from './flow.ts';
+import {
+  type Call,
+  decoded,
+  type Flow,
+  fieldsOf,
+  type HeaderMap,
+  type Leaf,
+  lastKey,
+  leavesOf,
+  parseJson,
+} from './flow.ts';
 
 export const FORGERY_GUARD = /csrf|xsrf|^_token$|authenticity_token|verificationtoken/i;
 /** Narrower than other names of secrets, so that a `pageToken` stays in a replay. */
 export const TOKEN_PARAMETER = /^((access|auth|id|session)[_-]?)?token$|^(auth|jwt|sid|api[_-]?key|session[_-]?id)$/i;
 
-export const isSecretKey = (key: string): boolean =>
-  credentialKey.test(key.replace(/\]$/, '')) || FORGERY_GUARD.test(key);
+const MORE_SECRET_KEYS =
+  /pass(word(\d|_?(digest|again|repeat))|phrase|code)$|(user|old|new)_?pass$|(secret|private|access)[_-]?key$|^(pw|t?otp)$/i;
+/** Names that a token may have, as in `{ access, refresh }`, but that ordinary values have too. */
+const LOOSE_SECRET_KEY = /^(access|refresh|auth|bearer|session|credentials?)$/i;
+const SECRET_WORD = /token|secret|key|jwt|access|refresh|auth|bearer|session|credential|sid/i;
+/** So that a long list of tokens does not push the session's own out of memory. */
+const MOST_GIVEN = 20;
+
+export function isSecretKey(key: string): boolean {
+  const name = key.replace(/\]$/, '');
+  return credentialKey.test(name) || MORE_SECRET_KEYS.test(name) || FORGERY_GUARD.test(name);
+}
+
+const isTokenField = ({ keys, value }: Leaf): boolean =>
+  (isSecretKey(lastKey(keys)) || LOOSE_SECRET_KEY.test(lastKey(keys))) && /^(?=.*\d)\S{16,}$/.test(`${value}`);
 
 export const isProofHeader = (name: string): boolean => name === 'cookie' || credentialHeader.test(name);
 
@@ -70,12 +93,14 @@ export function secretsOf({ request, response }: Pick<Flow, 'request' | 'respons
   const headers = Object.entries({ ...request.headers, ...response?.headers })
     .filter(([name]) => credentialHeader.test(name))
     .map(([, value]) => bareToken(value));
-  const typed = fieldsOf(request).filter(({ keys }) => isSecretKey(lastKey(keys)));
+  const typed = fieldsOf(request).filter((field) => isSecretKey(lastKey(field.keys)) || isTokenField(field));
+  const answer = response?.body.text ?? '';
+  const given = SECRET_WORD.test(answer) ? leavesOf(parseJson(answer)).filter(isTokenField).slice(0, MOST_GIVEN) : [];
   return [
     ...cookies,
     ...cookies.map(decoded),
     ...headers,
     ...tokensSent(request),
-    ...typed.map(({ value }) => `${value}`),
+    ...[...typed, ...given].map(({ value }) => `${value}`),
   ];
 }

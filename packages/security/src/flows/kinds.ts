@@ -47,6 +47,17 @@ export function operationsOf({ url, body, headers }: Call): Operation[] {
   });
 }
 
+/** What a call says it does: its operations, or else the last name in its path. */
+function namesOf(url: string, operations: Operation[]): string[] {
+  if (operations.length > 0) return operations.map(({ name }) => name);
+  return [segmentsOf(url).findLast((segment) => segment && !looksLikeId(segment)) ?? ''];
+}
+
+export function deletes(call: Call): boolean {
+  const words = namesOf(call.url, operationsOf(call)).flatMap(wordsOf);
+  return call.method === 'DELETE' || words.some((word) => /^(delete|remove|destroy)$/.test(word));
+}
+
 /** In doubt a call is a write, so that it is replayed only on request. */
 export function effectOf(call: Call): Effect {
   const { method, url } = call;
@@ -54,8 +65,7 @@ export function effectOf(call: Call): Effect {
   const operations = operationsOf(call);
   const isMutation = ({ document = '' }: Operation) => /(^|\})\s*(mutation|subscription)\b/.test(document);
   if (operations.length > 0 && operations.every((each) => each.document && !isMutation(each))) return 'read';
-  const named = segmentsOf(url).findLast((segment) => segment && !looksLikeId(segment)) ?? '';
-  const names = operations.length > 0 ? operations.map(({ name }) => name) : [named];
+  const names = namesOf(url, operations);
   const words = names.flatMap(wordsOf);
   const hasPassword = fieldsOf(call).some(({ keys }) => /pass(word)?\]?$|pwd/i.test(lastKey(keys)));
   if (hasPassword || SESSION_CHANGE.test(words.join(' '))) return 'session';

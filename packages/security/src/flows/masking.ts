@@ -1,7 +1,7 @@
 import { clip, hiddenValue, hiderOf } from 'hoverweave/plugin-kit';
 import type { FlowDetail, FlowSummary, MessageText } from '../protocol.ts';
 import { isProofHeader, isSecretKey, secretsOf, TOKEN_PARAMETER } from './credentials.ts';
-import { type Answer, type Call, type Flow, parseJson } from './flow.ts';
+import { type Answer, type Call, decoded, type Flow, parseJson } from './flow.ts';
 import { operationsOf } from './kinds.ts';
 import type { Flows } from './store.ts';
 
@@ -9,7 +9,13 @@ export type Hide = (text: string) => string;
 
 /** More than a body shows, so that a secret which straddles the cut is still whole when it is looked for. */
 const MARGIN = 10_000;
-const SECRET_ARGUMENT = /(\b\w*(?:password|token|secret)\s*:\s*\\?")[^"\\]+/gi;
+/** A name and the start of its value: in GraphQL, a script or JSON within a string; in XML; in a form; in an upload. */
+const NAMED_VALUES = [
+  /((?<![\w-])([\w-]{1,60})\\{0,3}["']?\s{0,9}[:=]\s{0,9}\\{0,3}["'])[^"'\\\n]+/g,
+  /(<([\w:-]{1,60})>)[^<]+/g,
+  /((?<![^?&#])([\w%[\]-]{1,60})=)[^&\s"'#<]+/g,
+  /(; name="([^"]{1,60})"\r\n\r\n)[^\r]+/g,
+];
 const SIGNED_PARAMETER = /([?&](?:code|auth|sid|pass|sig|signature|x-amz-(?:signature|credential))=)[^&\s"'#<]{6,}/gi;
 
 /** Hides the latest credentials, those of some flows, and what is named or shaped like one. */
@@ -17,8 +23,14 @@ export function hiderFor(flows: Flows, ...own: Pick<Flow, 'request' | 'response'
   const known = new Set([...flows.secrets.keys(), ...own.flatMap(secretsOf)]);
   const hide = hiderOf([...new Set([...known].flatMap((value) => [value, encodeURIComponent(value.toWellFormed())]))]);
   return (text) =>
-    hide(text).replace(SECRET_ARGUMENT, `$1${hiddenValue}`).replace(SIGNED_PARAMETER, `$1${hiddenValue}`);
+    NAMED_VALUES.reduce((rest, search) => rest.replace(search, hiddenIfSecret), hide(text)).replace(
+      SIGNED_PARAMETER,
+      `$1${hiddenValue}`,
+    );
 }
+
+const hiddenIfSecret = (whole: string, start: string, name: string) =>
+  isSecretKey(decoded(name)) ? start + hiddenValue : whole;
 
 /** Every text in some data, changed by one call of `change`. */
 export async function mapTexts<T>(data: T, change: (text: string) => Promise<string>): Promise<T> {
@@ -46,7 +58,7 @@ export function summaryOf(
     id,
     mutated: replay !== undefined,
     as: replay?.as,
-    error,
+    error: error && hide(error),
     request: {
       method: request.method,
       url: clip(hide(request.url), 500),

@@ -7,6 +7,7 @@ const isLocal = (hostname: string) => /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])
 /** The app's origin and those that the config lists. Nothing else is captured or replayed. */
 export class Scope {
   app!: AppInfo;
+  origins: string[] = [];
   /** Other origins that the app's pages called. */
   readonly passedOver = new Recent<string, true>(8);
   readonly #asked = new Recent<string, true>(200);
@@ -15,10 +16,6 @@ export class Scope {
 
   constructor(read: () => Promise<AppInfo>) {
     this.#read = read;
-  }
-
-  get origins(): string[] {
-    return [this.app.url, ...this.app.origins].map((url) => new URL(url).origin);
   }
 
   /** A dev server's certificate is usually its own. Elsewhere the Playwright config decides. */
@@ -35,6 +32,7 @@ export class Scope {
     this.#reading ??= this.#read()
       .then((app) => {
         this.app = app;
+        this.origins = [app.url, ...app.origins].map((url) => new URL(url).origin);
       })
       .finally(() => {
         this.#reading = undefined;

@@ -51,15 +51,15 @@ export class Sessions {
   follow(flow: Flow): void {
     const { request, response, session } = flow;
     const isSignIn = effectOf(request) === 'session' && (response?.status ?? 400) < 400;
-    const login = isSignIn ? loginOf(request) : undefined;
     const set = cookiesSet(response?.headers);
+    if (!isSignIn && set.length === 0) return;
+    const login = isSignIn ? loginOf(request) : undefined;
     for (const cookie of set)
       if (isSessionCookie(cookie) || (login && !FORGERY_GUARD.test(cookie.name)))
         this.#cookieNames.set(cookie.name, true);
     const byCookie = this.#joined([...cookiesSent(request.headers), ...set]);
     if (!isSignIn) {
-      if (session && byCookie && set.length > 0 && !request.headers.authorization)
-        this.#byCredential.set(byCookie, session);
+      if (session && byCookie && !request.headers.authorization) this.#byCredential.set(byCookie, session);
       return;
     }
     const issued = [byCookie, ...tokensIssued(flow)].filter(Boolean);

@@ -7,6 +7,7 @@ import { type Session, Sessions } from './sessions.ts';
 
 const MOST_CHARACTERS = 16 * 1024 * 1024;
 const MOST_ASIDE = 100;
+const LONGEST_SECRET = 8192;
 
 interface Family {
   flows: Set<Flow>;
@@ -65,9 +66,13 @@ export class Flows extends EventEmitter<{ added: [Flow]; changed: [Flow]; droppe
     if (this.#kept.has(flow.id)) this.emit('changed', flow);
   }
 
+  noteSecrets(flow: Pick<Flow, 'request' | 'response'>): void {
+    for (const secret of secretsOf(flow)) if (secret.length <= LONGEST_SECRET) this.secrets.set(secret, true);
+  }
+
   complete(flow: Flow): void {
     if (!flow.replay) this.#sessions.follow(flow);
-    for (const secret of secretsOf(flow)) if (secret.length <= 8192) this.secrets.set(secret, true);
+    this.noteSecrets(flow);
     const entry = this.#kept.get(flow.id);
     if (!entry) return;
     entry.weight = weightOf(flow);

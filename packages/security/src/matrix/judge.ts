@@ -1,5 +1,5 @@
 import type { Call, Flow } from '../flows/flow.ts';
-import { operationsOf } from '../flows/kinds.ts';
+import { deletes, operationsOf } from '../flows/kinds.ts';
 import { NOBODY, type Viewer } from '../flows/viewers.ts';
 import type { SecurityOptions } from '../options.ts';
 import type { Cell, Finding } from '../protocol.ts';
@@ -11,13 +11,16 @@ import { type Knowledge, Rules, type Ruling } from './rules.ts';
 import { capturedView, type Survey } from './survey.ts';
 import { type Fact, failedView, type View } from './view.ts';
 
+export const DELETED_ALREADY =
+  'its owner has deleted it already. Save it with the call that made it as setup, and the spec will try it';
+
 export interface Row {
   flow: Flow;
   isWrite: boolean;
   owner: Viewer;
   finding: Finding;
   reason: string;
-  cells: (Cell & { who: Viewer })[];
+  cells: (Cell & { who: Viewer; why?: string | undefined })[];
   /** Each id, with where the owner gets it from. */
   ids: { id: Id; sources: Mention[] }[];
   marks?: Marks | undefined;
@@ -158,8 +161,8 @@ export function judgeWrite(court: Court, flow: Flow, owner: Viewer): Row {
     if (state === 'failed') return { outcome: 'unclear', why: problem };
     if (viewer !== NOBODY && [400, 409, 410, 422].includes(status))
       return { outcome: 'unclear', why: `${status} speaks of the data, and not of access` };
-    if (viewer !== NOBODY && status === 404 && call.method === 'DELETE')
-      return { outcome: 'unclear', why: 'its owner has deleted it already. Replay it with the id of one that exists' };
+    if (viewer !== NOBODY && state === 'refused' && status !== 401 && status !== 403 && deletes(call))
+      return { outcome: 'unclear', why: DELETED_ALREADY };
     return state === 'refused' ? { outcome: 'refused' } : rules.onWrite(viewer, view);
   };
   return rowOf(court, flow, { owner, ids, isWrite: true, viewOf, rule });

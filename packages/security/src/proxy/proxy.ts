@@ -4,6 +4,7 @@ import type { Scope } from '../flows/scope.ts';
 import type { Flows } from '../flows/store.ts';
 import type { Authority } from './authority.ts';
 import { capture } from './capture.ts';
+import { dropTrafficReports } from './quiet.ts';
 
 export async function startProxy({ key, cert }: Authority, scope: Scope, flows: Flows) {
   const proxy = getLocal({ https: { key, cert }, cors: false, recordTraffic: false, suggestChanges: false });
@@ -14,7 +15,8 @@ export async function startProxy({ key, cert }: Authority, scope: Scope, flows: 
   await proxy.forAnyRequest().thenPassThrough({ ignoreHostHttpsErrors, simulateConnectionErrors: true });
   await proxy.forAnyWebSocket().thenPassThrough({ ignoreHostHttpsErrors });
   await capture(proxy, scope, flows);
-  return { port: proxy.port, stop: () => proxy.stop() };
+  const restoreConsole = dropTrafficReports();
+  return { port: proxy.port, stop: () => proxy.stop().finally(restoreConsole) };
 }
 
 /** mockttp listens on every interface and takes no host. This uses a private method, so its version is pinned. */

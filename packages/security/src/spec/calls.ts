@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { hiddenValue, printKey, printString, printTemplate } from 'hoverweave/plugin-kit';
 import { FORGERY_GUARD, isProofHeader, isSecretKey } from '../flows/credentials.ts';
 import { type Call, isForm, parseJson } from '../flows/flow.ts';
@@ -17,9 +18,15 @@ export interface SpecCall {
   options: { body?: unknown; form?: Record<string, string>; headers?: Record<string, string> };
 }
 
-/** Letters and digits only, so that a URL keeps it as it is. */
-const hole = (index: number, kind: 'Text' | 'Number' | 'Url') => `0hoverweave${kind}${index}x`;
-const HOLE = /0hoverweave(Text|Number|Url)(\d+)x|\{\{env:(\w+)\}\}/g;
+/** Random, so that no text of the app has it. Letters only, so that a URL keeps it as it is. */
+const MARK = String.fromCharCode(...randomBytes(16).map((byte) => 97 + (byte % 26)));
+const hole = (index: number, kind: 'Text' | 'Number' | 'Url') => `0${MARK}${kind}${index}x`;
+const HOLE = new RegExp(`0${MARK}(Text|Number|Url)(\\d+)x|\\{\\{env:(\\w+)\\}\\}`, 'g');
+
+/** Before masking, sets the app's own `{{env:NAME}}` apart from ours, which becomes a call of `secret`. */
+export const guardLookalikes = (text: string): string => text.replaceAll('{{env:', `{{${MARK}env:`);
+export const restoreLookalikes = (source: string): string => source.replaceAll(`{{${MARK}env:`, '{{env:');
+
 /** Those that belong to one request, and those that `callApi` or the browser sets. */
 const NOT_KEPT =
   /^(sec-|proxy-|if-|accept-|content-length|host$|connection$|user-agent$|origin$|referer$|priority$|cache-control$|pragma$|range$|te$|dnt$|upgrade|transfer-encoding$)|request-id|correlation|trace|baggage|idempoten|nonce|timestamp/;
@@ -83,6 +90,8 @@ export function specCallOf(call: Call, variables: Variable[], home: string, hide
   };
   if (hide(JSON.stringify(written)).includes(hiddenValue))
     throw new Error('it has a token or a password in its address or body');
+  if (JSON.stringify(written).includes('{{answer:'))
+    throw new Error('it has the text {{answer:…}}, which a spec would take for a field of an earlier answer');
   return written;
 }
 

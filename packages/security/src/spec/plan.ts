@@ -2,11 +2,12 @@ import { hiddenValue, messageOf } from 'hoverweave/plugin-kit';
 import { type Audit, type Check, pageOf } from '../audit.ts';
 import { tokenHeadersOf } from '../flows/credentials.ts';
 import type { Call, Flow } from '../flows/flow.ts';
+import { deletes } from '../flows/kinds.ts';
 import { hiderFor } from '../flows/masking.ts';
 import { NOBODY, type Viewer } from '../flows/viewers.ts';
 import type { Marks } from '../matrix/compare.ts';
 import { type Id, idsOf, isDistinctive, isIdKey } from '../matrix/ids.ts';
-import type { Row } from '../matrix/judge.ts';
+import { DELETED_ALREADY, type Row } from '../matrix/judge.ts';
 import { isCreation } from '../matrix/listings.ts';
 import type { Matrix } from '../matrix/matrix.ts';
 import { capturedView } from '../matrix/survey.ts';
@@ -37,7 +38,11 @@ export interface PlannedTest {
   asserts: { kind: 'read' | 'write' } | { kind: 'status'; status: number };
   /** What was wrong when it was saved. */
   hole?: string | undefined;
+  /** Whether only a run can show if it is red. */
+  isUntried?: boolean;
 }
+
+export const isDeletion = ({ flow, ids, isWrite }: Row): boolean => isWrite && deletes(flow.request) && ids.length > 0;
 
 const accountOf = (viewer: Viewer) => (viewer === NOBODY ? null : viewer.name);
 
@@ -56,8 +61,13 @@ export class Planner {
   ofRow(row: Row): PlannedTest {
     const { flow, owner, cells, isWrite, finding, reason } = row;
     if (owner.kind !== 'account') throw new Error('its owner has no saved sign-in');
+    // What the owner has deleted is gone for the matrix, but the spec makes it anew.
+    const untried = cells.filter(({ why }) => why === DELETED_ALREADY);
     const others = cells.filter(
-      ({ outcome }) => /^(leak|review|refused)$/.test(outcome) || (outcome === 'other' && !isWrite),
+      (cell) =>
+        /^(leak|review|refused)$/.test(cell.outcome) ||
+        (cell.outcome === 'other' && !isWrite) ||
+        untried.includes(cell),
     );
     if (others.length === 0) throw new Error('it keeps nothing from anyone');
     const hide = hiderFor(this.#audit.flows, flow);
@@ -70,6 +80,12 @@ export class Planner {
       : row.marks && hide(JSON.stringify(row.marks)) === JSON.stringify(row.marks) && row.marks;
     if (!isWrite && !marks) throw new Error("nothing in its answer tells the owner's data from anyone else's");
     const { preparations, variables, own } = this.#prepare(row);
+    const subject = row.ids.findLast(({ id }) => id.place.in === 'path') ?? row.ids[0];
+    if (
+      isDeletion(row) &&
+      !subject?.sources.some(({ call, fact }) => fact && this.#setup.some(({ request }) => request === call))
+    )
+      throw new Error("each run would delete some of its owner's data. Give the call that made that data as setup");
     return {
       data: {
         ...this.#dataOf(flow, own),
@@ -81,6 +97,7 @@ export class Planner {
       others: others.map(({ who }) => accountOf(who)),
       asserts: { kind: isWrite ? 'write' : 'read' },
       hole: finding === 'leak' || finding === 'review' ? reason : undefined,
+      isUntried: untried.length > 0,
     };
   }
 

@@ -1,5 +1,5 @@
 import { ACCESS_LABEL, clip, printComment, printString, signInFunctionName } from 'hoverweave/plugin-kit';
-import { ValuePrinter } from './calls.ts';
+import { restoreLookalikes, ValuePrinter } from './calls.ts';
 import type { PlannedTest } from './plan.ts';
 
 const nameOf = (account: string | null) => account ?? 'someone signed out';
@@ -17,9 +17,11 @@ function titleOf({ data, actor, others, asserts }: PlannedTest): string {
 function printTest(planned: PlannedTest, title: string, helpers: Set<string>): string {
   const { data, actor, others, asserts, hole } = planned;
   const use = (helper: string) => (helpers.add(helper) ? helper : '');
+  // A noun that is also a secret, as `admin` may be, has been masked.
+  const nouns = data.variables.map((noun) => (/^[a-z]+$/.test(noun) ? noun : ''));
   const variable = (index: number) => {
-    const noun = data.variables[index] ?? '';
-    const twins = data.variables.slice(0, index).filter((other) => other === noun).length;
+    const noun = nouns[index] ?? '';
+    const twins = nouns.slice(0, index).filter((other) => other === noun).length;
     return `${noun ? `${noun}Id` : 'id'}${twins > 0 ? twins + 1 : ''}`;
   };
   const print = new ValuePrinter(variable);
@@ -93,5 +95,5 @@ test.afterAll(closeCallers);
 ${bodies.join('\n\n')}
 });
 `;
-  return { source, helpers };
+  return { source: restoreLookalikes(source), helpers };
 }

@@ -7,7 +7,8 @@ import type { Row } from '../matrix/judge.ts';
 import { isCreation } from '../matrix/listings.ts';
 import { callKey } from '../matrix/survey.ts';
 import { FINDINGS } from '../protocol.ts';
-import { type PlannedTest, Planner } from './plan.ts';
+import { guardLookalikes } from './calls.ts';
+import { isDeletion, type PlannedTest, Planner } from './plan.ts';
 import { printSpec } from './print.ts';
 
 const MOST_TESTS = 100;
@@ -27,6 +28,8 @@ export interface Saved {
   tests: number;
   /** How many of them fail as the app is now. */
   red: number;
+  /** How many the matrix could not try. */
+  untried: number;
   notes: string[];
 }
 
@@ -62,8 +65,8 @@ export async function saveSpec(
   const isStale = unjudged.length > 0 || checks.some(({ flow }) => flow.session);
   const matrix = audit.latest && !isStale ? audit.latest : await audit.matrix({ ids: unjudged.map(({ id }) => id) });
 
-  const isWorthKeeping = ({ finding, marks }: Row) =>
-    finding === 'leak' || finding === 'protected' || (finding === 'own' && marks);
+  const isWorthKeeping = (row: Row) =>
+    row.finding === 'leak' || row.finding === 'protected' || (row.finding === 'own' && row.marks) || isDeletion(row);
   const rows = wanted?.flatMap((flow) => rowOf(flow) ?? []) ?? [...audit.rows.values()].filter(isWorthKeeping);
   rows.sort((a, b) => FINDINGS.indexOf(a.finding) - FINDINGS.indexOf(b.finding));
   const planner = new Planner(audit, matrix, setupFlows);
@@ -76,9 +79,15 @@ export async function saveSpec(
       return [];
     }
   };
-  const ofRows = rows.flatMap((row) => attempt(row.flow, row.finding === 'leak' || !!chosen, () => planner.ofRow(row)));
+  const isVital = (row: Row) => row.finding === 'leak' || !!chosen;
+  const planned = rows.map((row) => ({
+    row,
+    tests: attempt(row.flow, isVital(row) || isDeletion(row), () => planner.ofRow(row)),
+  }));
+  const ofRows = planned.flatMap(({ tests }) => tests);
   // A spec that is green while a known hole is open would mislead.
-  const lostHole = notes.length > 0 && !ofRows.some(({ hole }) => hole);
+  const lostHole =
+    planned.some(({ row, tests }) => isVital(row) && tests.length === 0) && !ofRows.some(({ hole }) => hole);
   const all = [...checks.flatMap((check) => attempt(check.flow, true, () => planner.ofCheck(check))), ...ofRows];
   if (all.length === 0 || lostHole) {
     const hint =
@@ -91,7 +100,7 @@ export async function saveSpec(
 
   const hide = hiderFor(audit.flows);
   const texts = { name: hide(name), description: hide(description), data: tests.map(({ data }) => data) };
-  const masked = await mapTexts(texts, audit.ctx.mask);
+  const masked = await mapTexts(texts, (text) => audit.ctx.mask(guardLookalikes(text)));
   const printed = printSpec(
     masked.name,
     masked.description,
@@ -108,5 +117,7 @@ export async function saveSpec(
     notes.push(
       `It needs data that was made in the browser. For the spec to make its own, save it again with setup: ${JSON.stringify(suggested)}.`,
     );
-  return { ...saved, tests: tests.length, red: tests.filter(({ hole }) => hole).length, notes };
+  const red = tests.filter(({ hole }) => hole).length;
+  const untried = tests.filter(({ hole, isUntried }) => isUntried && !hole).length;
+  return { ...saved, tests: tests.length, red, untried, notes };
 }

@@ -85,12 +85,13 @@ export const HANDLERS: Handlers = {
   access_matrix: async (audit, input, signal) => matrixText(audit.summary(await audit.matrix(input, signal))),
 
   async save_security_spec(audit, input) {
-    const { path, slug, tests, red, notes } = await saveSpec(audit, input);
+    const { path, slug, tests, red, untried, notes } = await saveSpec(audit, input);
     return [
       `Saved ${relative(audit.ctx.devRoot, path).replaceAll(sep, '/')} with ${counted(tests, 'test')}.`,
       red > 0
         ? `It asserts the secure behaviour, so it is red until the app is fixed: ${counted(red, 'test')} should fail now.`
-        : 'None of them found a hole, so it should be green.',
+        : `None of them found a hole${untried > 0 ? '' : ', so it should be green'}.`,
+      ...(untried > 0 ? [`Only a run shows the result of ${counted(untried, 'test')} of a deletion.`] : []),
       `It has not been run. Run it with verify_specs and specs: ${JSON.stringify([`${slug}.security`])}.`,
       ...notes,
     ].join('\n');

@@ -92,7 +92,8 @@ host.registerPlugin({
         { id: 'description', label: 'Description' },
         { id: 'setup', label: 'Setup calls', placeholder: 'Calls that make the data, such as 4, 7' },
       ],
-      successMsgTemplate: 'Saved {path}. It asserts the secure behaviour, so it is red until each hole is fixed.',
+      successMsgTemplate:
+        'Saved {path}. It asserts the secure behaviour, so it is red until each hole is fixed. Access names any call that was left out.',
     },
   ],
   onMessage: {
