@@ -1,4 +1,3 @@
-import { execFile } from 'node:child_process';
 import type { LookupFunction } from 'node:net';
 
 const SCRIPT = `require('dns').lookup(process.argv[1], JSON.parse(process.argv[2]), (error, ...found) =>
@@ -11,6 +10,8 @@ const SCRIPT = `require('dns').lookup(process.argv[1], JSON.parse(process.argv[2
 export function lookupUntil(signal: AbortSignal): LookupFunction {
   return (hostname, options, done) => {
     const args = ['--input-type=commonjs', '-e', SCRIPT, '--', hostname, JSON.stringify(options)];
+    // Loaded only now, since most hooks never look a name up.
+    const { execFile } = process.getBuiltinModule('node:child_process');
     execFile(process.execPath, args, { signal, killSignal: 'SIGKILL', windowsHide: true }, (error, printed) => {
       if (error) return done(error as Error, '');
       const [failure, address, family] = JSON.parse(printed.trim().split('\n').at(-1) ?? '');
