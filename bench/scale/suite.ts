@@ -33,7 +33,7 @@ export const suite: Part = {
     try {
       await fill(project, count);
       await time('`hover verify`', new RegExp(`${count} passed`), () => hover('verify'));
-      await command('status', /Flow 1\b/);
+      await command('status', /lines covered/);
       await command('lint', /\w/);
       await command('env list', /\w/);
       await command('doctor', /problem/);
