@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { BrowserContext, Dialog, Locator as LiveLocator, Page } from 'playwright-core';
-import { type Action, actionCode, type DialogAnswer, revealCode } from '../flow/action.ts';
+import { type Action, actionCode, type DialogAnswer, isOneCall, revealCode } from '../flow/action.ts';
 import type { Check } from '../flow/check.ts';
 import { type Code, code, evaluate } from '../flow/code.ts';
 import { type Locator, locatorCode } from '../flow/locator.ts';
@@ -18,6 +18,7 @@ import type { BrowserHost } from './host.ts';
 import type { Happenings } from './journal.ts';
 import { askAgent } from './mirror.ts';
 import { activityIn, type Settled, settle } from './settle.ts';
+import { byShortcut, wasLetGo } from './sighting.ts';
 import type { Tab } from './tab.ts';
 import { Tabs } from './tabs.ts';
 import type { PageTree } from './tree/page-tree.ts';
@@ -54,6 +55,8 @@ export class Driver {
   tree!: PageTree;
   /** Runs just before Playwright sends an action's input. */
   beforeAction?: (action: Action) => Promise<void>;
+  /** The locator that was last confirmed. An action on that very one need not search the page again. */
+  sighted?: { locator: Locator; shortcut: string };
   #inProgress?: InProgress;
 
   private constructor(project: Project, tabs: Tabs, run: Run) {
@@ -232,7 +235,7 @@ export class Driver {
       await this.beforeAction?.(action);
       const chooser =
         action.do === 'chooseFile' && tab.page.waitForEvent('filechooser', { timeout: 2500 }).catch(() => undefined);
-      await this.evaluate(actionCode(action, { signal: code.value(signal) }));
+      await this.#send(action, signal);
       if (chooser === false) return;
       const opened = await chooser;
       if (!opened)
@@ -246,6 +249,17 @@ export class Driver {
       const closedItself = tab.page.isClosed() && this.tabs.open.length > 0;
       if (!closedItself && !/Download is starting/.test(playwrightReason(error))) throw explain(error, action);
     }
+  }
+
+  async #send(action: Action, signal: AbortSignal): Promise<unknown> {
+    const { sighted } = this;
+    this.sighted = undefined;
+    const sendTo = async (on = action.on) => this.evaluate(actionCode({ ...action, on }, { signal: code.value(signal) }));
+    if (!sighted || sighted.locator !== action.on || !isOneCall(action)) return sendTo();
+    return sendTo(byShortcut(sighted.locator, sighted.shortcut)).catch((error) => {
+      if (!wasLetGo(error)) throw error;
+      return sendTo();
+    });
   }
 
   evaluate(expression: Code): unknown {

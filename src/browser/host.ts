@@ -7,6 +7,7 @@ import { readPlaywrightSettings } from '../project/playwright-config.ts';
 import type { Project } from '../project/project.ts';
 import { shippedFile } from '../project/shipped.ts';
 import { playwrightReason } from './errors.ts';
+import { registerSightingEngine } from './sighting.ts';
 
 export interface LaunchFlags {
   args: string[];
@@ -67,11 +68,12 @@ export function isHeadless(): boolean {
 
 /** Playwright talks to it over a pipe, so it exits when this process does, however that ends. */
 async function launch(
-  { chromium }: typeof import('playwright-core'),
+  { chromium, selectors }: typeof import('playwright-core'),
   project: Project,
   flags: LaunchFlags,
 ): Promise<Browser> {
   const executablePath = findBrowser();
+  await registerSightingEngine(selectors);
   const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
   try {
     const chromiumSandbox = sandboxWanted(project);

@@ -1,12 +1,13 @@
 import type { Locator as LiveLocator } from 'playwright-core';
 import { type Check, holds, type Observed } from '../flow/check.ts';
 import type { Locator } from '../flow/locator.ts';
-import { AGENT_KEY, type Approach, type PageAgent, type PageNode } from '../flow/page-node.ts';
+import { AGENT_KEY, type Approach, type PageAgent, type PageNode, type Sighting } from '../flow/page-node.ts';
 import { HoverError } from '../project/errors.ts';
 import type { Driver } from './driver.ts';
 import { playwrightReason } from './errors.ts';
 import { type Choice, locatorsFor, take, unpositionedFor } from './locate/choose.ts';
 import type { Setting } from './locate/keys.ts';
+import { sight } from './sighting.ts';
 import { isFrame } from './tree/page-tree.ts';
 
 export interface Confirmed extends Approach {
@@ -29,7 +30,7 @@ export async function confirmLocator(
   const outer = holder && (await confirmLocator(driver, holder, setting, { pointing: choice.pointing }));
   if (holder && !outer) return undefined;
   const resolve = async (locator: Locator) => {
-    const { ids, approach } = await resolveLive(driver, locator, choice.pointing ? node.id : undefined);
+    const { ids, approach } = await resolveLive(driver, locator, node, choice.pointing);
     // What lies over a frame may lie over the element in it.
     return { ids, approach: { ...approach, coveredBy: approach.coveredBy ?? outer?.coveredBy } };
   };
@@ -52,16 +53,12 @@ export async function confirmLocator(
   return undefined;
 }
 
-async function resolveLive(driver: Driver, locator: Locator, approached?: number) {
-  const resolving = driver.locate(locator).evaluateAll(
-    (elements, { key, id }) => {
-      const agent: PageAgent = Reflect.get(window, Symbol.for(key));
-      const ids = elements.map((element) => agent.idOf(element));
-      return { ids, approach: id !== undefined && ids.includes(id) ? agent.approach(elements[ids.indexOf(id)]) : {} };
-    },
-    { key: AGENT_KEY, id: approached },
-  );
-  return driver.tabs.attend(resolving.catch(() => ({ ids: [] as (number | undefined)[], approach: {} as Approach })));
+async function resolveLive(driver: Driver, locator: Locator, node: PageNode, pointing = false): Promise<Sighting> {
+  const frame = driver.tabs.current.mirror.frameOf(node);
+  const sighting = sight(driver.locate(locator), frame, pointing ? node.id : undefined).catch(() => undefined);
+  const { ids = [], approach = {}, shortcut } = (await driver.tabs.attend(sighting)) ?? {};
+  driver.sighted = shortcut === undefined ? undefined : { locator, shortcut };
+  return { ids, approach };
 }
 
 function idsOf(locator: LiveLocator): Promise<(number | undefined)[]> {

@@ -25,7 +25,7 @@ const FRAME_PATIENCE = 1500;
 let documents = 0;
 
 /** Calls the script in a frame. Gives `undefined` where there is none, as on the browser's error pages. */
-export function askAgent<Name extends 'read' | 'beginStep' | 'untilQuiet'>(
+export function askAgent<Name extends 'read' | 'beginStep' | 'untilQuiet' | 'sighted'>(
   frame: Frame,
   name: Name,
   ...args: Parameters<PageAgent[Name]>

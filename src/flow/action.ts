@@ -71,6 +71,11 @@ export function revealCode({ reveal, tab }: Action): Code | undefined {
   return reveal && actionCode({ do: 'hover', tab, on: reveal });
 }
 
+/** Whether Playwright finds the element once and is done, where a helper would look for it again and again. */
+export function isOneCall(action: Action): boolean {
+  return action.do !== 'drag' && action.do !== 'scroll';
+}
+
 export function loadsPage(action: Action): boolean {
   return action.do === 'goto' || action.do === 'back' || action.do === 'reload';
 }

@@ -96,6 +96,13 @@ export interface Approach {
   revealedBy?: number;
 }
 
+/** What a locator found. */
+export interface Sighting {
+  /** An element that was never read has none. */
+  ids: (number | undefined)[];
+  approach: Approach;
+}
+
 /** What the script in the page offers. */
 export interface PageAgent {
   /** A `Reading` as JSON, which crosses to Node much faster than an object. */
@@ -103,10 +110,14 @@ export interface PageAgent {
   beginStep(): void;
   untilQuiet(milliseconds: number): Promise<Activity>;
   idOf(element: unknown): number | undefined;
-  approach(element: unknown): Approach;
+  /** `approached` is the id of the element whose approach is wanted. */
+  identify(elements: unknown[], approached?: number): Sighting;
+  /** The same for the elements that were reported with this token. */
+  sighted(token: string, approached?: number): Sighting;
 }
 
 export const AGENT_KEY = 'hoverweave.agent';
+export const SIGHTING_EVENT = 'hoverweave.sighting';
 export const IDS_PER_DOCUMENT = 100_000_000;
 export const MAX_ELEMENTS = 200_000;
 
