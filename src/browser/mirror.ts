@@ -126,10 +126,8 @@ export class Mirror {
 
 function fromWire(wire: WireNode, nodes: Map<number, PageNode>): PageNode {
   if (typeof wire === 'number') return nodes.get(wire) as PageNode;
-  const node = {
-    ...wire,
-    children: wire.children.map((child) => (typeof child === 'string' ? child : fromWire(child, nodes))),
-  };
+  const node = wire as PageNode;
+  node.children = wire.children.map((child) => (typeof child === 'string' ? child : fromWire(child, nodes)));
   nodes.set(node.id, node);
   return node;
 }

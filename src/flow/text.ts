@@ -1,6 +1,8 @@
 /** Icon fonts draw with private-use characters, which mean nothing as text. */
 export const GLYPHS = /\p{Co}/gu;
 
+const UNTIDY = /[^ -~]| {2}/;
+
 /** Whitespace as Playwright compares it. */
 export function collapse(text: string): string {
   return text
@@ -11,7 +13,7 @@ export function collapse(text: string): string {
 
 /** Text as a person reads it. */
 export function tidy(text: string): string {
-  return collapse(text.replace(GLYPHS, ''));
+  return UNTIDY.test(text) ? collapse(text.replace(GLYPHS, '')) : text.trim();
 }
 
 export function clip(text: string, length: number): string {

@@ -32,7 +32,7 @@ export function markDirty(node: Node): void {
 }
 
 export function isTicking(element: Element): boolean {
-  return element.childElementCount === 0 && (backgroundEdits.get(element) ?? 0) >= 2;
+  return (backgroundEdits.get(element) ?? 0) >= 2 && element.childElementCount === 0;
 }
 
 function note(records: MutationRecord[]): void {

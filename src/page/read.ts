@@ -6,11 +6,12 @@ import { takeAnnouncements } from './announcements.ts';
 import { claimIds, idFor } from './ids.ts';
 import { withLabelIndex } from './labels.ts';
 import { changes, markDirty, selfAndAncestors, watch } from './mutations.ts';
-import { addTraits, isLabelDrawn, isPasswordField } from './traits.ts';
+import { addTraits, isLabelDrawn, isPasswordField, type Surroundings } from './traits.ts';
 
 interface Inherited {
   ariaHidden: boolean;
   cursor: string;
+  roles: Surroundings['roles'];
   /** Something above changed in a way that may restyle this. */
   restyled: boolean;
 }
@@ -24,9 +25,13 @@ interface Entry {
 
 const UNRENDERED = new Set(['script', 'style', 'noscript', 'template', 'head', 'link', 'meta', HUD_TAG, WIDGET_TAG]);
 const CHILDLESS = new Set(['select', 'textarea', 'iframe', 'frame', 'canvas', 'video', 'audio', 'object']);
+const TEXT_HOLDERS = new Set('td th div span a button p li b i strong label h2 h3 h4'.split(' '));
+const ROLE_GIVERS = new Set(['table', 'thead', 'tbody', 'tfoot', 'ul', 'ol']);
 const FIELDS = new Set(['input', 'select', 'textarea']);
 // In a list this long, the items that nothing touched are not looked at again.
 const LONG_LIST = 64;
+const VISIBLE = { visibilityProperty: true };
+const OPAQUE = { ...VISIBLE, opacityProperty: true };
 
 // A form's fields hide its own members, so these are taken from the prototype.
 const [firstChildOf, nextSiblingOf] = ['firstChild', 'nextSibling'].map(
@@ -54,7 +59,7 @@ export function read(request: ReadRequest): string {
   let root: PageNode | undefined;
   try {
     const top = document.documentElement;
-    root = top && withLabelIndex(() => visit(top, { ariaHidden: false, cursor: '', restyled: false }))?.node;
+    root = top && withLabelIndex(() => visit(top, { ariaHidden: false, cursor: '', roles: new Map(), restyled: false }))?.node;
   } finally {
     endAriaCaches();
   }
@@ -98,8 +103,9 @@ function visit(element: Element, inherited: Inherited): Entry | undefined {
   const style = getComputedStyle(element);
   // Each read of a style crosses into the browser, so those that are used twice are read once.
   const { display, cursor } = style;
+  const plainlyShown = element.checkVisibility(OPAQUE);
   const shown =
-    display === 'contents' ? style.visibility === 'visible' : element.checkVisibility({ visibilityProperty: true });
+    plainlyShown || (display === 'contents' ? style.visibility === 'visible' : element.checkVisibility(VISIBLE));
   const rendered = shown || display === 'contents' || element.checkVisibility();
   if (FIELDS.has(tag)) fieldStates.set(element as HTMLInputElement, stateOf(element as HTMLInputElement));
   const drawn = tag === 'input' && isLabelDrawn(element) ? element : undefined;
@@ -107,14 +113,18 @@ function visit(element: Element, inherited: Inherited): Entry | undefined {
   const keptThoughHidden = standIn || drawn?.type === 'file';
   if (!rendered && !keptThoughHidden) return undefined;
 
-  const ariaHidden = inherited.ariaHidden || element.ariaHidden === 'true';
-  const below = { ariaHidden, cursor, restyled: inherited.restyled || changes.restyled.has(element) };
-  const { children, holdsControls, hidesText } = visitChildren(element, below, shown);
+  const attributes = element.getAttributeNames();
+  const ariaHidden = inherited.ariaHidden || (attributes.includes('aria-hidden') && element.ariaHidden === 'true');
+  const roles = ROLE_GIVERS.has(tag) || attributes.includes('role') ? new Map() : inherited.roles;
+  const below = { ariaHidden, cursor, roles, restyled: inherited.restyled || changes.restyled.has(element) };
+  const { children, holdsControls, hidesText } = visitChildren(element, tag, below, shown);
   if (!shown && !keptThoughHidden && children.length === 0) return undefined;
 
   const last = entries.get(element);
   const node: PageNode = { id: idFor(element), tag, children };
   addTraits(element, node, {
+    attributes,
+    roles: inherited.roles,
     style,
     display,
     cursor,
@@ -131,7 +141,7 @@ function visit(element: Element, inherited: Inherited): Entry | undefined {
   if (flat || !shown) node.boxless = true;
   if (standIn) node.standIn = idFor(standIn);
   else if (flat && children.length > 0 && clipsAway(element, style, width)) node.unseen = 'collapsed';
-  else if (!node.act && (style.opacity === '0' || isForScreenReaders || isParked(box, style))) node.unseen = 'faded';
+  else if (!node.act && ((!plainlyShown && style.opacity === '0') || isForScreenReaders || isParked(box, style))) node.unseen = 'faded';
   if (hidesText && (element.textContent ?? '').length <= 2000) node.fullText = squeeze(element.textContent ?? '');
   if (tag === 'iframe' || tag === 'frame' || children.some((child) => typeof child !== 'string' && child.framed))
     node.framed = true;
@@ -151,11 +161,13 @@ function isSame(last: PageNode, node: PageNode): boolean {
   );
 }
 
-function visitChildren(element: Element, inherited: Inherited, showsText: boolean) {
+function visitChildren(element: Element, tag: string, inherited: Inherited, showsText: boolean) {
   const children: PageNode['children'] = [];
   let holdsControls = false;
   let hidesText = false;
-  const nodes = renderedChildren(element);
+  const text = onlyTextOf(element, tag);
+  if (text !== undefined) return { children: showsText && text ? [squeeze(text)] : [], holdsControls, hidesText };
+  const nodes = renderedChildren(element, tag);
   const trustsLastRead = nodes.length > LONG_LIST && !inherited.restyled;
   for (const child of nodes) {
     if (child instanceof Text) {
@@ -164,7 +176,7 @@ function visitChildren(element: Element, inherited: Inherited, showsText: boolea
       children.push(squeeze(earlier + child.data));
     } else if (child instanceof Element) {
       const untouched =
-        trustsLastRead && !changes.dirty.has(child) && child.checkVisibility({ visibilityProperty: true });
+        trustsLastRead && !changes.dirty.has(child) && child.checkVisibility(VISIBLE);
       const entry = (untouched && entries.get(child)) || visit(child, inherited);
       if (entry) children.push(entry.node);
       else entries.delete(child);
@@ -177,8 +189,13 @@ function visitChildren(element: Element, inherited: Inherited, showsText: boolea
   return { children, holdsControls, hidesText };
 }
 
-function renderedChildren(element: Element): ArrayLike<Node> & Iterable<Node> {
-  if (CHILDLESS.has(element.localName)) return [];
+/** Most elements hold just a text, which is read faster than its nodes are. */
+function onlyTextOf(element: Element, tag: string): string | undefined {
+  return TEXT_HOLDERS.has(tag) && !element.firstElementChild && !element.shadowRoot ? element.textContent : undefined;
+}
+
+function renderedChildren(element: Element, tag: string): ArrayLike<Node> & Iterable<Node> {
+  if (CHILDLESS.has(tag)) return [];
   // Of an icon, only the reference to its sprite says anything.
   if (element instanceof SVGSVGElement && element.clientWidth < 100 && !element.querySelector('text, a'))
     return element.querySelectorAll(':scope > use');
@@ -194,7 +211,7 @@ function renderedChildren(element: Element): ArrayLike<Node> & Iterable<Node> {
 
 /** The label that people click because the input itself is hidden, tiny or moved out of sight. */
 function standInFor(input: HTMLInputElement, shown: boolean): Element | undefined {
-  const label = [...(input.labels ?? [])].find((candidate) => candidate.checkVisibility({ visibilityProperty: true }));
+  const label = [...(input.labels ?? [])].find((candidate) => candidate.checkVisibility(VISIBLE));
   if (!label) return undefined;
   const box = input.getBoundingClientRect();
   const { pointerEvents, zIndex, clip } = getComputedStyle(input);

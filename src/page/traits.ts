@@ -7,6 +7,8 @@ import { matches } from './matches.ts';
 import { isTicking } from './mutations.ts';
 
 export interface Surroundings {
+  /** Their names. */
+  attributes: string[];
   style: CSSStyleDeclaration;
   display: string;
   cursor: string;
@@ -14,6 +16,8 @@ export interface Surroundings {
   ariaHidden: boolean;
   parentCursor: string;
   holdsControls: boolean;
+  /** The roles that tags have been found to have in this table or list. */
+  roles: Map<string, string | null>;
   /** Its name at the last read. */
   lastName?: string;
 }
@@ -21,6 +25,7 @@ export interface Surroundings {
 const KEPT_ATTRIBUTES =
   /^(id|class|name|type|(xlink:)?href|src|title|alt|placeholder|autocomplete|formaction|contenteditable|aria-(label|controls|owns|live)|data-.+)$/;
 const NO_ROLES = new Set(['generic', 'presentation', 'none']);
+const ROLED_BY_PLACE = new Set(['tr', 'td', 'li', 'p', 'button']);
 const NAMED_BY_CONTENT = new Set([...CONTROL_ROLES, 'heading', 'img', 'tooltip']);
 const NAMED_TAGS = new Set(['fieldset', 'table', 'figure', 'output', 'progress', 'meter']);
 const BUTTON_INPUTS = new Set(['button', 'submit', 'reset', 'image', 'checkbox', 'radio', 'file']);
@@ -53,21 +58,22 @@ export function isLabelDrawn(element: Element): element is HTMLInputElement {
 }
 
 export function addTraits(element: Element, node: PageNode, around: Surroundings): void {
-  const attributes = element.getAttributeNames();
-  const role =
-    (node.tag !== 'div' && node.tag !== 'span') || attributes.includes('role') ? aria.getAriaRole(element) : '';
+  const { attributes } = around;
+  const role = attributes.includes('role') ? aria.getAriaRole(element) : implicitRole(element, node.tag, around.roles);
   if (role && !NO_ROLES.has(role)) node.role = role;
   if (around.ariaHidden) node.ariaHidden = true;
   if (around.display.startsWith('inline') || around.display === 'contents') node.inline = true;
   if (attributes.includes('inert')) node.inert = true;
   if (isTicking(element)) node.ticking = true;
-  if (element instanceof HTMLLabelElement && element.control) node.labelOf = idFor(element.control);
-  if (element.ariaModal === 'true' || (node.tag === 'dialog' && element.matches(':modal'))) node.modal = true;
+  if (node.tag === 'label' && element instanceof HTMLLabelElement && element.control) node.labelOf = idFor(element.control);
+  if ((attributes.includes('aria-modal') && element.ariaModal === 'true') || (node.tag === 'dialog' && element.matches(':modal'))) node.modal = true;
 
   for (const name of attributes) {
     if (!KEPT_ATTRIBUTES.test(name) && name !== around.testIdAttribute) continue;
     const value = element.getAttribute(name) ?? '';
-    if (value.length <= 300) node.attributes = { ...node.attributes, [name]: value };
+    if (value.length > 300) continue;
+    node.attributes ??= {};
+    node.attributes[name] = value;
   }
   const act = affordance(element, node, around);
   if (act) node.act = act;
@@ -77,10 +83,17 @@ export function addTraits(element: Element, node: PageNode, around: Surroundings
   addEffect(element, node);
 }
 
+function implicitRole(element: Element, tag: string, known: Surroundings['roles']): string | null | undefined {
+  if (tag === 'div' || tag === 'span') return undefined;
+  if (!ROLED_BY_PLACE.has(tag)) return aria.getAriaRole(element);
+  if (!known.has(tag)) known.set(tag, aria.getAriaRole(element));
+  return known.get(tag);
+}
+
 function affordance(
   element: Element,
   node: PageNode,
-  { style, cursor, parentCursor, holdsControls }: Surroundings,
+  { attributes, style, display, cursor, parentCursor, holdsControls }: Surroundings,
 ): PageNode['act'] {
   if (element instanceof HTMLInputElement) return BUTTON_INPUTS.has(element.type) ? 'click' : 'edit';
   const editable =
@@ -89,13 +102,14 @@ function affordance(
   if (CONTROL_ROLES.has(node.role ?? '') || node.tag === 'summary') return 'click';
   if (node.tag === 'body' || node.tag === 'html' || node.labelOf !== undefined) return undefined;
   if (cursor !== parentCursor && /^(pointer|grab|move)$/.test(cursor)) return 'click';
-  if (/auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 8) return 'scroll';
+  const mayScroll = display !== 'inline' && display !== 'table-row' && /auto|scroll/.test(style.overflowY);
+  if (mayScroll && element.scrollHeight > element.clientHeight + 8) return 'scroll';
   // A listener on something large is there for the things inside it.
   if (holdsControls || parentCursor === 'pointer') return undefined;
   const html = element as HTMLElement;
   const invites =
-    listeners.has(element) || html.onclick || html.ondblclick || element.getAttribute('draggable') === 'true';
-  if (!invites && !(html.tabIndex >= 0 && element.hasAttribute('tabindex') && !node.role)) return undefined;
+    listeners.has(element) || html.onclick || html.ondblclick || (attributes.includes('draggable') && element.getAttribute('draggable') === 'true');
+  if (!invites && !(attributes.includes('tabindex') && html.tabIndex >= 0 && !node.role)) return undefined;
   const { length } = (element.textContent ?? '').trim();
   const { width, height } = element.getBoundingClientRect();
   const isPanel = height > 200 || width * height === 0 || (length === 0 && width > 200);

@@ -2,8 +2,9 @@ import { isField, type PageNode } from '../../flow/page-node.ts';
 import type { Target } from '../../flow/target.ts';
 import { tidy } from '../../flow/text.ts';
 import { captionsOf } from '../tree/captions.ts';
+import { hasItemRole } from '../tree/items.ts';
 import { directText, kindOf, labelOf, matchedText, shownText } from '../tree/node-text.ts';
-import { isFrame, type PageTree, walk } from '../tree/page-tree.ts';
+import { isFrame, type PageTree, perNode, walk } from '../tree/page-tree.ts';
 import { hintFor } from './icons.ts';
 
 /** A target with its refs and selectors already looked up. */
@@ -59,9 +60,12 @@ function matchesByQuality(
     const ids = new Set(wanted.ids);
     return [nodes.filter((node) => ids.has(node.id))];
   }
-  const pool = wanted.by === 'role' ? nodes.filter((node) => isOfKind(node, wanted.role)) : nodes;
   const name = tidy(wanted.name ?? '').replace(/…$/, '');
   const lower = name.toLowerCase();
+  const words = name.toUpperCase().split(' ');
+  // Working out each text of each row is the slow part of finding one in a long table.
+  const mayGoBy = (node: PageNode) => node.act || !hasItemRole(node) || holdsWords(node, words);
+  const pool = wanted.by === 'role' ? nodes.filter((node) => isOfKind(node, wanted.role) && mayGoBy(node)) : nodes;
   const qualities: PageNode[][] = [[], [], [], [], []];
   for (const node of pool) {
     const [own, held] = textsOf(node, wanted, testIdAttribute, asContainer, lower);
@@ -115,6 +119,27 @@ function textsOf(
   }
 }
 
+function holdsWords(item: PageNode, words: string[]): boolean {
+  const texts = allTextsOf(item);
+  return words.every((word) => texts.includes(word));
+}
+
+/** Every word that an item or anything in it can go by. In upper case, which does not depend on the next letter. */
+const allTextsOf: (item: PageNode) => string = perNode((item) => {
+  let [running, apart] = ['', ''];
+  const add = (node: PageNode) => {
+    const { name, value, labels, attributes } = node;
+    if (name || value || labels || attributes)
+      apart += ` ${name} ${value} ${labels} ${attributes?.title} ${attributes?.alt}`;
+    for (const child of node.children)
+      if (typeof child === 'string') running += child;
+      else if (child.unseen) apart += ` ${allTextsOf(child)}`;
+      else add(child);
+  };
+  add(item);
+  return tidy(running + apart).toUpperCase();
+});
+
 function heldTexts(node: PageNode): string[] {
   const texts = directText(node) ? [shownText(node), directText(node)] : [];
   if (node.name) texts.push(tidy(node.name));
@@ -123,7 +148,8 @@ function heldTexts(node: PageNode): string[] {
 }
 
 function isOfKind(node: PageNode, role: string): boolean {
-  if (node.role === role || kindOf(node) === role || SAME_KIND[role]?.includes(kindOf(node))) return true;
+  const kind = kindOf(node);
+  if (node.role === role || kind === role || SAME_KIND[role]?.includes(kind)) return true;
   return (
     (role === 'scrollable' && node.act === 'scroll') || (role === 'clickable' && node.act === 'click' && !node.role)
   );

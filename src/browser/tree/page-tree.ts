@@ -20,7 +20,10 @@ export function* walk(node: PageNode, skip?: (node: PageNode) => boolean): Gener
   for (let next = stack.pop(); next; next = stack.pop()) {
     if (skip?.(next)) continue;
     yield next;
-    for (const child of next.children.toReversed()) if (typeof child !== 'string') stack.push(child);
+    for (let index = next.children.length; index-- > 0; ) {
+      const child = next.children[index];
+      if (typeof child === 'object') stack.push(child);
+    }
   }
 }
 
@@ -104,20 +107,18 @@ export class PageTree {
   }
 }
 
-// One weak map for all that is kept: each further one would slow every garbage collection on a large page.
-const kept = new WeakMap<PageNode, unknown[]>();
+// A weak map would slow every garbage collection on a large page.
+const KEPT = Symbol();
 const UNDEFINED = Symbol();
-let slots = 0;
+let slots = 1;
 
 /** Nodes never change, so what is worked out from one can be kept with it. For functions of a module's top level. */
 export function perNode<T>(compute: (node: PageNode) => T): (node: PageNode) => T {
   const slot = slots++;
-  return (node) => {
-    let values = kept.get(node);
-    if (!values) {
-      values = [];
-      kept.set(node, values);
-    }
+  return (node: PageNode & { [KEPT]?: unknown[] }) => {
+    // The first slot holds the owner, since a node that is spread into another takes the values along.
+    if (node[KEPT]?.[0] !== node) node[KEPT] = [node];
+    const values = node[KEPT];
     values[slot] ??= compute(node) ?? UNDEFINED;
     return (values[slot] === UNDEFINED ? undefined : values[slot]) as T;
   };
