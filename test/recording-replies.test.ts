@@ -93,6 +93,8 @@ describe('settling', () => {
       'an XMLHttpRequest': `const request = new XMLHttpRequest(); request.open('GET', '/slow'); request.onload = () => say(JSON.parse(request.response)); request.send()`,
       'a lazy module': `import('/late.js')`,
       'a transition': `style.transition = 'margin .3s'; ontransitionend = () => say('Arrived'); style.margin = '40px'`,
+      'frames that show nothing': `let left = 12; (function next() { left-- ? requestAnimationFrame(next) : say('Arrived') })()`,
+      'frames that paint and also move text': `let left = 12; const pen = document.createElement('canvas').getContext('2d'); const next = () => { pen.clearRect(0, 0, 9, 9); style.margin = left + 'px'; left-- ? requestAnimationFrame(next) : say('Arrived') }; next()`,
       'a worker': `const worker = new Worker(window.URL.createObjectURL(new Blob(['onmessage = () => postMessage(1)']))); worker.onmessage = () => say('Arrived'); worker.postMessage(1)`,
       'a navigation from a timer': `setTimeout(() => location = '/slow', 100)`,
     }),
@@ -100,6 +102,35 @@ describe('settling', () => {
     await app.open(showing(code), routes);
     expect(await app.act(click('button'))).toContain('Arrived');
   });
+
+  test('animations are skipped in the order of their ends, once nothing else is under way', async () => {
+    // Together they outlast the longest wait.
+    await app.open(`<p id="text">Tickets</p><div id="shade"></div>${showing('play()')}<script>
+      const ends = [];
+      const fade = (element, duration) => element.animate({ opacity: 0.5 }, duration).finished.then(() => ends.push(duration));
+      async function play() {
+        setTimeout(() => ends.push('timer'), 300);
+        await Promise.all([fade(text, 800), fade(shade, 900), fade(text, 1000)]);
+        for (let round = 0; round < 13; round++) await fade(text, 1000);
+        say(ends.slice(0, 4).join(' '));
+      }</script>`);
+    expect(await app.act(click('button'))).toContain('timer 800 900 1000');
+  });
+
+  test.each(['pen.clearRect(0, 0, 9, 9)', 'bar.width = frames'])(
+    'frames that only paint are left: %s',
+    async (paint) => {
+      await app.open('<canvas id="bar"></canvas>');
+      const framesWaited = await app.evaluate(`async () => {
+        let frames = 0;
+        const pen = bar.getContext('2d');
+        (function draw() { frames++; ${paint}; requestAnimationFrame(draw) })();
+        await window[Symbol.for('hoverweave.agent')].untilQuiet(5000);
+        return frames;
+      }`);
+      expect(framesWaited).toBeLessThan(10);
+    },
+  );
 
   test('streams, polls, clocks and spinners do not hold a reply up', async () => {
     const busy = `new EventSource('/stream'); fetch('/stream').then(async ({ body }) => { for await (const _ of body); });

@@ -83,7 +83,34 @@ test('a page is read in spite of fields named like members of their form, a patc
   expect(await did(click('text "Terms"'))).toBe('read');
 });
 
+test('a control that is drawn anew as it scrolls into view is still clicked, and the page hears nothing of the search', async () => {
+  await app.open(`<div style="height:3000px"></div><p id="holder">${button('Book', 'old')}</p><script>
+    addEventListener('scroll', () => holder.innerHTML = holder.innerHTML.replace('old', 'new'), { once: true });
+    addEventListener('hoverweave.sighting', () => holder.remove(), true)</script>`);
+  expect(await did(click('button "Book"'))).toBe('new');
+});
+
+test('cells and items have the role that their own table or list gives them', async () => {
+  const inner = '<table role="presentation"><tr><td>Layout</table><table><tr><td>Plain</table>';
+  await app.open(`<table role="grid"><tr><td>First<td>${inner}<td>Last</table>
+    <ul role="none"><li>Bare<ul><li>Listed</ul></ul>`);
+  const named = ['gridcell "First"', 'cell "Plain"', 'gridcell "Last"', 'listitem "Listed"'];
+  await app.act(...named.map((on) => ({ do: 'hover', on })));
+  expect(await app.refused(click('gridcell'))).toContain('3 elements match');
+  expect(await app.refused(click('row'))).toContain('2 elements match');
+});
+
 describe('in', () => {
+  test('a row goes by any of its texts, in any case', async () => {
+    const row = (id, cells) => `<tr>${cells}<td>${button('Hold', id)}`;
+    await app.open(`<table>${row('greek', '<td>ΟΔΟΣ<td>Α')}${row('split', '<td>Li<b>s</b>\u00adbon')}
+      ${row('field', '<td><input value="Night train">')}${row('picture', '<td><img alt="Ferry" width="9" height="9">')}</table>`);
+    const held = [];
+    for (const text of ['οδος', 'lisbon', 'Night train', 'Ferry'])
+      held.push(await did(click('button "Hold"', `row "${text}"`)));
+    expect(held).toEqual(['greek', 'split', 'field', 'picture']);
+  });
+
   test('a row with exactly the text wins over rows that contain it', async () => {
     await app.open(`<table>${times(40, (n) => `<tr><td>Flight ${41 - n}<td>${button('Hold', 41 - n)}`)}</table>`);
     expect(await did(click('button "Hold"', 'row "Flight 3"'))).toBe('3');

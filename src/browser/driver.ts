@@ -39,6 +39,7 @@ interface InProgress {
   tab: Tab;
   work: Promise<unknown>;
   abort?: AbortController;
+  byHand?: boolean;
 }
 
 const ACTION_TIMEOUT = 10_000;
@@ -157,7 +158,7 @@ export class Driver {
 
   /** Begins a step that a person does by hand. What it gives waits for the page, and tells what came of the step. */
   witness(before: PageTree): () => Promise<Outcome> {
-    const step = { before, tab: this.tabs.current, work: Promise.resolve() };
+    const step = { before, tab: this.tabs.current, work: Promise.resolve(), byHand: true };
     this.tabs.waits.clear();
     this.tabs.journal.beginStep();
     this.#inProgress = step;
@@ -172,9 +173,9 @@ export class Driver {
     const { dialog } = tab;
     tab.dialog = undefined;
     await this.#answer(dialog, answer);
-    const { before = this.tree, work } = this.#inProgress ?? {};
+    const { before = this.tree, work, byHand } = this.#inProgress ?? {};
     // The action may have timed out while the dialog was open, after it had its effect.
-    return this.#finish({ before, tab, work: Promise.resolve(work).catch(() => {}) });
+    return this.#finish({ before, tab, byHand, work: Promise.resolve(work).catch(() => {}) });
   }
 
   async #answer(dialog: Dialog, answer: DialogAnswer): Promise<void> {
@@ -187,7 +188,7 @@ export class Driver {
     let requestCount: number | undefined;
     try {
       await this.tabs.attend(action.work);
-      settled = await settle(this.tabs, action.tab);
+      settled = await settle(this.tabs, action.tab, !action.byHand);
       // What starts once the page is quiet, such as the next poll, is not the step's.
       requestCount = this.tabs.journal.step.requests.length;
       await this.look();
@@ -254,7 +255,8 @@ export class Driver {
   async #send(action: Action, signal: AbortSignal): Promise<unknown> {
     const { sighted } = this;
     this.sighted = undefined;
-    const sendTo = async (on = action.on) => this.evaluate(actionCode({ ...action, on }, { signal: code.value(signal) }));
+    const sendTo = async (on = action.on) =>
+      this.evaluate(actionCode({ ...action, on }, { signal: code.value(signal) }));
     if (!sighted || sighted.locator !== action.on || !isOneCall(action)) return sendTo();
     return sendTo(byShortcut(sighted.locator, sighted.shortcut)).catch((error) => {
       if (!wasLetGo(error)) throw error;

@@ -24,8 +24,11 @@ const LONGEST_WAIT = 12_000;
 const SLICE = 250;
 const MAX_GLIMPSES = 8;
 
-/** Waits until the work that the current step started has ended, in the current tab and the one that it acted in. */
-export async function settle(tabs: Tabs, actedIn: Tab): Promise<Settled> {
+/**
+ * Waits until the work that the current step started has ended, in the current tab and the one that it acted in.
+ * `hurry` skips the rest of an animation, which is not for a page that a person is using.
+ */
+export async function settle(tabs: Tabs, actedIn: Tab, hurry = true): Promise<Settled> {
   const deadline = performance.now() + LONGEST_WAIT;
   const glimpses: Glimpse[] = [];
   const backgroundUrls = new Set<string>();
@@ -34,7 +37,7 @@ export async function settle(tabs: Tabs, actedIn: Tab): Promise<Settled> {
     await tabs.attend(tabs.waits.ended(deadline));
     const { changes } = tabs.waits;
     const watched = [...new Set([actedIn, tabs.current])].filter((tab) => tab.isOpen);
-    const activities = (await tabs.attend(Promise.all(watched.map(activityIn)))).flat();
+    const activities = (await tabs.attend(Promise.all(watched.map((tab) => activityIn(tab, hurry))))).flat();
     for (const url of activities.flatMap((activity) => activity.backgroundUrls)) backgroundUrls.add(url);
     if (!expectsDownload && activities.some(({ downloads }) => downloads > tabs.journal.step.downloads.length)) {
       expectsDownload = true;
@@ -53,9 +56,9 @@ export async function settle(tabs: Tabs, actedIn: Tab): Promise<Settled> {
 
 const NAVIGATING: Activity = { state: 'busy', mayChange: true, backgroundUrls: [], downloads: 0, delayed: false };
 
-export async function activityIn(tab: Tab): Promise<Activity[]> {
+export async function activityIn(tab: Tab, hurry = false): Promise<Activity[]> {
   const answers: (Activity | undefined)[] = await tab.mirror
-    .askFrames((frame) => askAgent(frame, 'untilQuiet', SLICE))
+    .askFrames((frame) => askAgent(frame, 'untilQuiet', SLICE, hurry))
     .catch(() => [NAVIGATING]);
   return answers.filter((answer) => answer !== undefined);
 }

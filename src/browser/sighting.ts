@@ -17,7 +17,10 @@ function createEngine(eventName: string, letGo: string) {
       const [verb, token] = body.split(' ');
       if (verb === 'report') {
         held = { token, element };
-        EventTarget.prototype.dispatchEvent.call(element, new CustomEvent(eventName, { composed: true, detail: token }));
+        EventTarget.prototype.dispatchEvent.call(
+          element,
+          new CustomEvent(eventName, { composed: true, detail: token }),
+        );
       }
       if (!held || held.token !== token || !held.element.isConnected) throw new Error(letGo);
       return [held.element];
@@ -58,7 +61,10 @@ export async function sight(
 
 /** The locator's way into its frame, and then the shortcut. */
 export function byShortcut(locator: Locator, shortcut: string): Locator {
-  return [...locator.slice(0, locator.findLastIndex(({ by }) => by === 'frame') + 1), { by: 'selector', css: shortcut }];
+  return [
+    ...locator.slice(0, locator.findLastIndex(({ by }) => by === 'frame') + 1),
+    { by: 'selector', css: shortcut },
+  ];
 }
 
 /** Whether an action by a shortcut ended before any input, because the page drew its element anew. */

@@ -31,7 +31,10 @@ export class Tab {
     page.on('load', () => {
       journal.loaded = true;
       // Playwright takes a moment to set itself up in each document, which is better spent before the first step.
-      page.locator('head').count().catch(() => {});
+      page
+        .locator('head')
+        .count()
+        .catch(() => {});
     });
     page.on('download', (download) => {
       journal.note('downloads', download.suggestedFilename());

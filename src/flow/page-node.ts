@@ -108,7 +108,7 @@ export interface PageAgent {
   /** A `Reading` as JSON, which crosses to Node much faster than an object. */
   read(request: ReadRequest): string;
   beginStep(): void;
-  untilQuiet(milliseconds: number): Promise<Activity>;
+  untilQuiet(milliseconds: number, hurry?: boolean): Promise<Activity>;
   idOf(element: unknown): number | undefined;
   /** `approached` is the id of the element whose approach is wanted. */
   identify(elements: unknown[], approached?: number): Sighting;

@@ -9,6 +9,8 @@ export interface Cause {
 
 export interface Task {
   cause: Cause;
+  /** That of the code that started it. */
+  parent: Cause;
   /** Until when the step waits for it. */
   waitUntil: number;
   /** When it should have ended. */
@@ -23,9 +25,12 @@ interface TaskKind {
   dueIn?: number;
 }
 
+type Effect = 'canvas' | 'page';
+
 const BACKGROUND: Cause = { step: -1, trail: [] };
 // Enough for any chain of awaits, so that a cause lasts as long as the task that it began in.
 const MICROTASKS_PER_TASK = 60;
+const PAINTING_FRAMES = 3;
 
 export const now = performance.now.bind(performance);
 const nextMicrotask = queueMicrotask.bind(window);
@@ -33,6 +38,9 @@ const nextMicrotask = queueMicrotask.bind(window);
 export const tasks = new Set<Task>();
 /** The cause of the events that a request, socket or worker sends. */
 export const sources = new WeakMap<EventTarget, Cause>();
+
+/** What the code that ran for a cause has changed. */
+const effects = new WeakMap<Cause, Effect>();
 
 let step = 0;
 let running: Cause | undefined;
@@ -70,9 +78,21 @@ export function startTask({ names, patience, dueIn = 0 }: TaskKind): Task {
   const loops = Object.entries(names).some(([name, repeats]) => timesSeen(name) >= repeats);
   const trail = [...parent.trail, ...Object.keys(names)];
   const cause = isForeground(parent) && !loops ? { ...parent, trail } : BACKGROUND;
-  const task = { cause, waitUntil: now() + patience, due: now() + dueIn };
+  const task = { cause, parent, waitUntil: now() + patience, due: now() + dueIn };
   tasks.add(task);
   return task;
+}
+
+export function noteEffect(effect: Effect): void {
+  const cause = currentCause();
+  if (effects.get(cause) !== 'page') effects.set(cause, effect);
+}
+
+/** A run of frames that draws on a canvas and leaves the page alone is a chart, a game or a loading bar. */
+export function onlyPaints({ cause, parent }: Task): boolean {
+  return (
+    effects.get(parent) === 'canvas' && cause.trail.slice(-PAINTING_FRAMES).join('') === 'frame'.repeat(PAINTING_FRAMES)
+  );
 }
 
 export function endTask(task: Task | undefined): void {

@@ -1,5 +1,5 @@
 import { noteAnnouncement } from './announcements.ts';
-import { currentCause, isForeground } from './cause.ts';
+import { currentCause, isForeground, noteEffect } from './cause.ts';
 
 /** What has happened to the DOM. Each part is reset by the one who reads it. */
 export const changes = {
@@ -53,8 +53,10 @@ function note(records: MutationRecord[]): void {
       else hoverEffects.delete(node);
   }
   if (document.readyState !== 'loading' && !isSwap) records.slice(-MAX_ANNOUNCING).forEach(noteAnnouncement);
-  changes.sinceRead = true;
-  changes.byStep ||= foreground;
+  const paints = records.every(({ target }) => target instanceof HTMLCanvasElement);
+  noteEffect(paints ? 'canvas' : 'page');
+  changes.sinceRead ||= !paints;
+  changes.byStep ||= foreground && !paints;
 }
 
 const observer = new MutationObserver(note);

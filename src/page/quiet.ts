@@ -1,22 +1,20 @@
 import type { Activity } from '../flow/page-node.ts';
-import { isForeground, nextStep, now, tasks, whenTaskEnds } from './cause.ts';
+import { isContentMoving, setAnimationsAside, skipToNextEnd } from './animations.ts';
+import { isForeground, nextStep, now, onlyPaints, tasks, whenTaskEnds } from './cause.ts';
 import { changes } from './mutations.ts';
 import { nativeFrame, nativeTimeout, traffic } from './tracking.ts';
 
 const SOON = 5000;
-const LONGEST_ANIMATION = 1000;
 // What shows for less than this is not worth a look of its own.
 const GLIMPSE_AFTER = 60;
 const MAX_RESTLESS_FRAMES = 10;
-const COSMETIC = /color|shadow|background|border|outline|fill|stroke|filter|decoration/;
 
 const postMessage = MessagePort.prototype.postMessage;
-let earlierAnimations = new Set<Animation>();
 let restlessFrames = 0;
 
 export function beginStep(): void {
   nextStep();
-  earlierAnimations = new Set(document.getAnimations());
+  setAnimationsAside();
   restlessFrames = 0;
   changes.byStep = false;
   // The driver may hear of a poll that is under way only after the step has begun.
@@ -25,17 +23,24 @@ export function beginStep(): void {
   traffic.delayed = false;
 }
 
-/** Waits until what the step started has ended, there is something new to see, or the time is up. */
-export async function untilQuiet(milliseconds: number): Promise<Activity> {
+/**
+ * Waits until what the step started has ended, there is something new to see, or the time is up.
+ * With `hurry`, animations are skipped once they are all that is left and the page has been seen.
+ */
+export async function untilQuiet(milliseconds: number, hurry = false): Promise<Activity> {
   // A sandboxed frame without scripts starts nothing, and would never call us back.
   if (matchMedia('(scripting: none)').matches) return report('quiet');
   const started = now();
   for (;;) {
     await nextTask();
-    if (isBusy()) {
+    const working = isWorking();
+    if (working || isContentMoving()) {
       if (changes.sinceRead && now() - started > GLIMPSE_AFTER) return report('changing');
       if (now() - started > milliseconds) return report('busy');
-      await race(whenTaskEnds, 25);
+      const skips = hurry && !working && !changes.sinceRead;
+      if (skips) skipToNextEnd();
+      // An animation tells of its end in the next frame.
+      await (skips ? race(nativeFrame, 100) : race(whenTaskEnds, 25));
     } else if (changes.byStep && restlessFrames++ < MAX_RESTLESS_FRAMES) {
       // Observers of size, scrolling and intersection answer a change in the next frame.
       changes.byStep = false;
@@ -55,18 +60,9 @@ function report(state: Activity['state']): Activity {
   };
 }
 
-function isBusy(): boolean {
-  for (const task of tasks) if (isForeground(task.cause) && task.waitUntil > now()) return true;
-  return document.readyState === 'loading' || document.getAnimations().some(movesContent);
-}
-
-/** Colour fades, ripples and spinners change nothing that a step could depend on. */
-function movesContent(animation: Animation): boolean {
-  if (animation.playState !== 'running' || earlierAnimations.has(animation)) return false;
-  if (animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty)) return false;
-  const { effect } = animation;
-  if (!(effect instanceof KeyframeEffect) || effect.pseudoElement || !effect.target?.textContent?.trim()) return false;
-  return Number(effect.getComputedTiming().endTime) <= LONGEST_ANIMATION;
+function isWorking(): boolean {
+  for (const task of tasks) if (isForeground(task.cause) && task.waitUntil > now() && !onlyPaints(task)) return true;
+  return document.readyState === 'loading';
 }
 
 function nextTask(): Promise<unknown> {

@@ -59,7 +59,9 @@ export function read(request: ReadRequest): string {
   let root: PageNode | undefined;
   try {
     const top = document.documentElement;
-    root = top && withLabelIndex(() => visit(top, { ariaHidden: false, cursor: '', roles: new Map(), restyled: false }))?.node;
+    root =
+      top &&
+      withLabelIndex(() => visit(top, { ariaHidden: false, cursor: '', roles: new Map(), restyled: false }))?.node;
   } finally {
     endAriaCaches();
   }
@@ -141,7 +143,8 @@ function visit(element: Element, inherited: Inherited): Entry | undefined {
   if (flat || !shown) node.boxless = true;
   if (standIn) node.standIn = idFor(standIn);
   else if (flat && children.length > 0 && clipsAway(element, style, width)) node.unseen = 'collapsed';
-  else if (!node.act && ((!plainlyShown && style.opacity === '0') || isForScreenReaders || isParked(box, style))) node.unseen = 'faded';
+  else if (!node.act && ((!plainlyShown && style.opacity === '0') || isForScreenReaders || isParked(box, style)))
+    node.unseen = 'faded';
   if (hidesText && (element.textContent ?? '').length <= 2000) node.fullText = squeeze(element.textContent ?? '');
   if (tag === 'iframe' || tag === 'frame' || children.some((child) => typeof child !== 'string' && child.framed))
     node.framed = true;
@@ -175,8 +178,7 @@ function visitChildren(element: Element, tag: string, inherited: Inherited, show
       const earlier = typeof children.at(-1) === 'string' ? children.pop() : '';
       children.push(squeeze(earlier + child.data));
     } else if (child instanceof Element) {
-      const untouched =
-        trustsLastRead && !changes.dirty.has(child) && child.checkVisibility(VISIBLE);
+      const untouched = trustsLastRead && !changes.dirty.has(child) && child.checkVisibility(VISIBLE);
       const entry = (untouched && entries.get(child)) || visit(child, inherited);
       if (entry) children.push(entry.node);
       else entries.delete(child);

@@ -3,6 +3,7 @@ import {
   endTask,
   enter,
   isForeground,
+  noteEffect,
   notePost,
   now,
   sources,
@@ -19,6 +20,13 @@ const TIMER_SLACK = 2000;
 const READ_PATIENCE = 5000;
 const WRITE_PATIENCE = 10_000;
 const REPLY_PATIENCE = 500;
+
+/** What each frame of a drawing begins with. */
+const CANVAS_CLEARS = [
+  [window.CanvasRenderingContext2D, 'clearRect'],
+  [window.WebGLRenderingContext, 'clear'],
+  [window.WebGL2RenderingContext, 'clear'],
+] as const;
 
 export const traffic = {
   backgroundUrls: new Map<string, Task>(),
@@ -206,6 +214,11 @@ export function trackActivity(): void {
   trackEvents(IDBDatabase.prototype, ['transaction'], ['complete', 'abort'], READ_PATIENCE);
   trackEvents(Worker.prototype, ['postMessage'], ['message'], REPLY_PATIENCE);
   trackSockets();
+  for (const [context, clear] of CANVAS_CLEARS)
+    wrap(context?.prototype, clear, (original, args) => {
+      noteEffect('canvas');
+      return original(...args);
+    });
   wrap(MessagePort.prototype, 'postMessage', (original, args) => {
     notePost();
     return original(...args);

@@ -65,8 +65,13 @@ export function addTraits(element: Element, node: PageNode, around: Surroundings
   if (around.display.startsWith('inline') || around.display === 'contents') node.inline = true;
   if (attributes.includes('inert')) node.inert = true;
   if (isTicking(element)) node.ticking = true;
-  if (node.tag === 'label' && element instanceof HTMLLabelElement && element.control) node.labelOf = idFor(element.control);
-  if ((attributes.includes('aria-modal') && element.ariaModal === 'true') || (node.tag === 'dialog' && element.matches(':modal'))) node.modal = true;
+  if (node.tag === 'label' && element instanceof HTMLLabelElement && element.control)
+    node.labelOf = idFor(element.control);
+  if (
+    (attributes.includes('aria-modal') && element.ariaModal === 'true') ||
+    (node.tag === 'dialog' && element.matches(':modal'))
+  )
+    node.modal = true;
 
   for (const name of attributes) {
     if (!KEPT_ATTRIBUTES.test(name) && name !== around.testIdAttribute) continue;
@@ -108,7 +113,10 @@ function affordance(
   if (holdsControls || parentCursor === 'pointer') return undefined;
   const html = element as HTMLElement;
   const invites =
-    listeners.has(element) || html.onclick || html.ondblclick || (attributes.includes('draggable') && element.getAttribute('draggable') === 'true');
+    listeners.has(element) ||
+    html.onclick ||
+    html.ondblclick ||
+    (attributes.includes('draggable') && element.getAttribute('draggable') === 'true');
   if (!invites && !(attributes.includes('tabindex') && html.tabIndex >= 0 && !node.role)) return undefined;
   const { length } = (element.textContent ?? '').trim();
   const { width, height } = element.getBoundingClientRect();
