@@ -4,6 +4,9 @@ import { chromium } from 'playwright-core';
 import { findBrowser } from '../src/project/browser-path.ts';
 import type { Connection } from './types.ts';
 
+// The peers' folder has a Playwright of another version.
+export { chromium, type Page } from 'playwright-core';
+
 export const browser = findBrowser() ?? chromium.executablePath();
 export const isRoot = process.getuid?.() === 0;
 
