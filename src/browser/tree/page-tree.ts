@@ -1,9 +1,12 @@
 import type { PageNode } from '../../flow/page-node.ts';
 
+/** Lists by place in document order, since an object for each node would keep the garbage collector busy. */
 interface Index {
-  /** In document order. */
   nodes: PageNode[];
-  places: Map<number, { node: PageNode; parent?: PageNode; start: number; end: number }>;
+  parents: (PageNode | undefined)[];
+  /** The place after the last node that it holds. */
+  ends: number[];
+  placesById: Map<number, number>;
 }
 
 export function isFrame(node: PageNode): boolean {
@@ -49,11 +52,11 @@ export class PageTree {
   }
 
   get(id: number | undefined): PageNode | undefined {
-    return id === undefined ? undefined : this.#indexed().places.get(id)?.node;
+    return id === undefined ? undefined : this.nodes[this.#placeOf(id)];
   }
 
   parentOf(node: PageNode): PageNode | undefined {
-    return this.#indexed().places.get(node.id)?.parent;
+    return this.#indexed().parents[this.#placeOf(node.id)];
   }
 
   /** Nearest first. */
@@ -69,19 +72,17 @@ export class PageTree {
 
   /** The node itself comes first. */
   subtreeOf(node: PageNode): PageNode[] {
-    const place = this.#indexed().places.get(node.id);
-    return place ? this.nodes.slice(place.start, place.end) : [];
+    const place = this.#placeOf(node.id);
+    return place < 0 ? [] : this.nodes.slice(place, this.#indexed().ends[place]);
   }
 
   contains(outer: PageNode, inner: PageNode): boolean {
-    const { places } = this.#indexed();
-    const [around, place] = [places.get(outer.id), places.get(inner.id)];
-    return !!around && !!place && around.start <= place.start && place.start < around.end;
+    const [around, place] = [this.#placeOf(outer.id), this.#placeOf(inner.id)];
+    return around >= 0 && around <= place && place < (this.#indexed().ends[around] ?? 0);
   }
 
   inDocumentOrder(nodes: Iterable<PageNode>): PageNode[] {
-    const startOf = (node: PageNode) => this.#indexed().places.get(node.id)?.start ?? 0;
-    return [...new Set(nodes)].sort((a, b) => startOf(a) - startOf(b));
+    return [...new Set(nodes)].sort((a, b) => this.#placeOf(a.id) - this.#placeOf(b.id));
   }
 
   /** Those of the nodes that hold none of the others. */
@@ -91,15 +92,21 @@ export class PageTree {
     );
   }
 
+  /** -1 for a node that is not in this tree. */
+  #placeOf(id: number): number {
+    return this.#indexed().placesById.get(id) ?? -1;
+  }
+
   #indexed(): Index {
     if (this.#index) return this.#index;
-    const index: Index = { nodes: [], places: new Map() };
+    const index: Index = { nodes: [], parents: [], ends: [], placesById: new Map() };
     const add = (node: PageNode, parent?: PageNode) => {
-      const place = { node, parent, start: index.nodes.length, end: 0 };
-      index.nodes.push(node);
-      index.places.set(node.id, place);
+      const place = index.nodes.push(node) - 1;
+      index.parents.push(parent);
+      index.ends.push(0);
+      index.placesById.set(node.id, place);
       for (const child of node.children) if (typeof child !== 'string') add(child, node);
-      place.end = index.nodes.length;
+      index.ends[place] = index.nodes.length;
     };
     add(this.root);
     this.#index = index;
