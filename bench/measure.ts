@@ -68,7 +68,7 @@ function timed(call: Call, exchanges: Exchange[]): Call {
   };
 }
 
-function createAgent(driving: Driving, appUrl: string, exchanges: Exchange[]): Agent {
+export function createAgent(driving: Driving, appUrl: string, exchanges: Exchange[]): Agent {
   /** A peer pays for another look only when its reply left something out. */
   async function read(reply: string, texts: string[]) {
     const [first, ...others] = texts.filter((text) => !reply.includes(text));
