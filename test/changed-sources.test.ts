@@ -7,6 +7,7 @@ import { Files } from '../src/spec/changed/files.ts';
 import { Imports } from '../src/spec/changed/imports.ts';
 import { originsOf, unitsRun } from '../src/spec/changed/origins.ts';
 import { changedUnits, readUnits } from '../src/spec/changed/units.ts';
+import { Untracked, whyOutdated } from '../src/spec/changed/untracked.ts';
 import { createProject } from './helpers/project.ts';
 
 const filesOf = (files) => new Files(readTree(createProject(files, { playwright: false }).root));
@@ -56,6 +57,14 @@ const label: string = 'label';
     expect(['label', 'markup'].map(after)).toEqual([[1], [1]]);
   });
 
+  test("in a component's plain script", () => {
+    const text = `<template><b>markup</b></template>
+<script lang="ts">export default { name: 'name', data: () => ({ a: 'data' }), methods: { save(a: 1) { return 'saved'; } } };</script>`;
+    const after = (word) => changed('a.vue', text, text.replace(word, `${word}x`));
+    expect(["'name", 'markup', "'data", "'saved"].map(after)).toEqual([[0], [1], [2], [3]]);
+    expect(readUnits('a.vue', text).owners[text.indexOf('saved')]).toBe(3);
+  });
+
   test('never come to none', () => {
     const edits = fc.tuple(fc.nat(MODULE.length), fc.nat(3), fc.constantFrom('', 'x', ' ', ';', '()=>1', '😀', '}{'));
     const isNoticed = ([at, length, text]) => {
@@ -90,6 +99,60 @@ describe('a script that is served as it is', () => {
     const files = filesOf({ 'public/app.js': TEXT });
     expect(originsOf(files, 'http://localhost/app.js', TEXT.replace("'idle'", '1')).gap).toMatch(/may be stale/);
   });
+});
+
+describe("a dev server's module", () => {
+  const mapOf = (source, text, mappings = '') =>
+    JSON.stringify({ version: 3, sources: [source], sourcesContent: [text], names: [], mappings });
+
+  test.for(['', 'export {};\n'])('is not stale when only %j is left of its types', (script) => {
+    const files = filesOf({ 'src/types.ts': 'export type A = 1;' });
+    expect(originsOf(files, 'http://localhost/src/types.ts', script).gap).toBeUndefined();
+  });
+
+  test('has not run for an import that its markup brought in, though a bundle may have', () => {
+    const TEXT = 'function A() {\nreturn <b />;\n}';
+    const script = 'import "jsx";\nfunction A() {\nreturn jsx("b");\n}';
+    const ranges = [
+      [0, script.length, true],
+      [script.indexOf('function'), script.length, false],
+    ];
+    const at = (url) =>
+      originsOf(filesOf({ 'src/A.jsx': TEXT }), url, script, mapOf('/src/A.jsx', TEXT, 'AACO;AADP;AACA'));
+    expect(unitsRun(at('http://localhost/src/A.jsx'), ranges).get('src/A.jsx')).toEqual([0]);
+    expect(unitsRun(at('http://localhost/bundle.js'), ranges).get('src/A.jsx')).toEqual([0, 1]);
+  });
+
+  test("is known with the rule that Svelte's plugin adds", () => {
+    const files = filesOf({ 'A.svelte': '<style>b {}</style>' });
+    const origins = originsOf(files, 'http://localhost/A.svelte', 'a', mapOf('A.svelte', '<style>b {} *{}</style>'));
+    expect(origins.parts.map(({ path }) => path)).toEqual(['A.svelte']);
+  });
+
+  test('from beyond the project is watched, and is a gap if it cannot be found', () => {
+    const linked = createProject({ 'price.ts': 'export default 1;' }, { playwright: false });
+    const files = filesOf({});
+    const behind = (address) =>
+      new Untracked(files, files.tree.folder).behind(
+        originsOf(files, `http://localhost${address}`, 'a', mapOf('price.ts', 'export default 1;')),
+      );
+    const { stamps, gap } = behind(`/@fs/${linked.path('price.ts').replaceAll('\\', '/').replace(/^\//, '')}`);
+    expect([gap, whyOutdated(files, stamps)]).toEqual([undefined, undefined]);
+    linked.write('price.ts', 'export default 2;');
+    expect(whyOutdated(new Files(files.tree), stamps)).toMatch(/price\.ts changed/);
+    expect(behind('/lost/price.ts').gap).toMatch(/not among the project's files/);
+  });
+});
+
+test('a bundle is stale also under an address that differs from its folder', () => {
+  const map = { version: 3, sources: ['../../src/a.js'], sourcesContent: ['old'], names: [], mappings: '' };
+  const origins = originsOf(
+    filesOf({ 'web/src/a.js': 'now' }),
+    'http://localhost/app/v1/js/b.js',
+    'a',
+    JSON.stringify(map),
+  );
+  expect(origins.gap).toMatch(/web\/src\/a\.js .* stale/);
 });
 
 describe('a compiled component', () => {

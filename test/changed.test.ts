@@ -1,11 +1,10 @@
 import fs from 'node:fs';
 import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
-import { changesFor } from '../src/spec/changed/index.ts';
-import { listSpecs } from '../src/spec/spec-files.ts';
 import { fire, git } from './helpers/hooks.ts';
 import { connect } from './helpers/mcp.ts';
 import { commitAll } from './helpers/processes.ts';
 import { createProject } from './helpers/project.ts';
+import { selectionIn } from './helpers/selection.ts';
 import { verify, verifyJson } from './helpers/verify.ts';
 import { buildShelf, serveWorkshop, WORKSHOP } from './helpers/workshop.ts';
 
@@ -33,14 +32,7 @@ function edit(file, from, to) {
   write(file, project.read(file).replace(from, to));
 }
 
-/** What `--changed` would run, without running it. */
-async function selection({ target = app.url, ...options } = {}) {
-  const opened = { root: project.root, config: {} };
-  const specs = await listSpecs(opened);
-  const changes = await changesFor(opened, new Map([[target, specs]]), { askedBy: 'person', ...options });
-  const { ran, skipped } = await changes.select(specs);
-  return { ran: ran.map(({ slug }) => slug).sort(), skipped, reasons: [...new Set(ran.map(({ reason }) => reason))] };
-}
+const selection = (options) => selectionIn(project, { target: app.url, ...options });
 
 afterEach(() => {
   for (const step of undo.splice(0)) step();
@@ -101,8 +93,8 @@ describe('everything runs after', () => {
     ['an install', () => write('node_modules/.package-lock.json', '{}'), /installed packages/],
     ['a change of variable', () => vi.stubEnv('HOVER_ADA_USER', '1'), /a variable changed/],
     ['a move to server rendering', () => write('package.json', '{"dependencies":{"nuxt":"4"}}'), /With nuxt/],
-    ['damage to the footprints', () => write(KEPT[0], '{"version":1,"specs":{"a":'), /no footprint/],
-    ['a change of their format', () => edit(KEPT[0], '"version":1', '"version":2'), /no footprint/],
+    ['damage to the footprints', () => write(KEPT[0], '{"version":2,"specs":{"a":'), /no footprint/],
+    ['a change of their format', () => edit(KEPT[0], '"version":2', '"version":3'), /no footprint/],
   ])('%s', async ([, change, reason]) => {
     change();
     expect(await selection()).toMatchObject({ skipped: [], reasons: [expect.stringMatching(reason)] });
@@ -121,6 +113,13 @@ test('an edited spec runs alone, and so does one that another run found red', as
   edit('__vibe_tests__/saw.spec.ts', 'reload', 'goBack');
   edit(KEPT[1], 'glue.spec.ts":{"status":"passed', 'glue.spec.ts":{"status":"failed');
   expect((await selection()).ran).toEqual(['glue', 'saw']);
+});
+
+test('an edit to a unit test runs nothing, unless it may be one of Playwright', async () => {
+  edit('src/tools.test.ts', 'hammer();', 'hammer(1);');
+  expect((await selection()).ran).toEqual([]);
+  edit('src/tools.test.ts', 'vitest', '@playwright/test');
+  expect((await selection()).skipped).toEqual([]);
 });
 
 describe('real runs', () => {

@@ -21,6 +21,8 @@ export const verifyCommand = specCommand('verify', verify)
   );
 
 async function verify(project: Project, words: string[], flags: VerifyFlags, signal: AbortSignal): Promise<number> {
+  // Another process reads the config while the rest loads. An error in it is raised where it is needed.
+  (await import('../project/playwright-config.ts')).readPlaywrightSettings(project).catch(() => {});
   const [{ splitArguments }, { describeVerification, verifySpecs }] = await Promise.all([
     import('../spec/run/playwright-args.ts'),
     import('../spec/verify.ts'),

@@ -11,6 +11,8 @@ export interface Tree {
   /** Where the paths start. */
   folder: string;
   ids: FileIds;
+  /** What git ignores, less packages and the tools' own output. A folder ends in a slash. */
+  ignored: string[];
 }
 
 const MOST_FILES_READ = 20_000;
@@ -34,7 +36,7 @@ export function readTree(root: string): Tree | undefined {
   try {
     if (isKnownToGit) reader.addRepository(resolve(root, top), '');
     else reader.addPath(root, '');
-    return { folder: isKnownToGit ? resolve(root, top) : root, ids: reader.ids };
+    return { folder: isKnownToGit ? resolve(root, top) : root, ids: reader.ids, ignored: reader.ignored };
   } catch {
     return undefined;
   }
@@ -42,6 +44,7 @@ export function readTree(root: string): Tree | undefined {
 
 class Reader {
   readonly ids: FileIds = new Map();
+  readonly ignored: string[] = [];
   #read = 0;
 
   /** Git's index has the id of each unchanged file, so only the others are read, and a commit changes nothing. */
@@ -60,6 +63,7 @@ class Reader {
     }
     for (const path of list('--others', '--ignored', '--exclude-standard', '--directory'))
       if (IGNORED_INPUT.test(path)) unknown.add(path);
+      else if (!OUTPUT.test(path)) this.ignored.push(prefix + path);
     for (const path of unknown) this.addPath(join(folder, path), prefix + path.replace(/\/$/, ''));
   }
 

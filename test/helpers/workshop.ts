@@ -51,8 +51,9 @@ export const test = base.extend({
   session: [async ({ browser }, use, { project }) => {
     const page = await browser.newPage({ baseURL: project.use.baseURL });
     await page.goto('/?signin');
-    await use(await page.context().storageState());
+    const state = await page.context().storageState();
     await page.close();
+    await use(state);
   }, { scope: 'worker' }],
   storageState: ({ session }, use) => use(session),
 });`;
@@ -71,7 +72,7 @@ export const WORKSHOP = {
   'src/main.ts': MAIN,
   'src/style.css': 'h1 { color: teal }',
   'src/tools.ts': returning('hammer', 'chisel', 'atLoad', 'onLeaving', 'afterLeaving', 'signIn'),
-  'src/tools.test.ts': "import { hammer } from './tools.ts';\nhammer();\n",
+  'src/tools.test.ts': "import { test } from 'vitest';\nimport { hammer } from './tools.ts';\nhammer();\n",
   'src/attic.ts': "import { chisel } from './tools.ts';\nchisel();\n",
   'src/tax.ts': returning('taxed'),
   'src/plain.js': `import './polyfill.js';\n\n${returning('saw', 'drill')}`,

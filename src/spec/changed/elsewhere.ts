@@ -39,6 +39,12 @@ export function serverRendererOf(files: Files, path: string): string | undefined
   return folder === '.' ? undefined : serverRendererOf(files, folder);
 }
 
+/** A test that another runner runs and nothing imports. `imports` is slow, so it is asked last. */
+export function isLoneUnitTest(path: string, files: Files, imports: () => Imports): boolean {
+  const text = UNIT_TEST.test(path) ? files.text(path) : '';
+  return UNIT_TOOLS.test(text) && !text.includes('playwright') && imports().of(path).length === 0;
+}
+
 export interface Surroundings {
   files: Files;
   imports: Imports;

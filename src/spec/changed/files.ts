@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
+import { posix, resolve } from 'node:path';
 import type { Tree } from '../../project/file-ids.ts';
 import { readUnits, type Source } from './units.ts';
 
@@ -11,6 +11,7 @@ export class Files {
   readonly tree: Tree;
   readonly #texts = new Map<string, string>();
   readonly #sources = new Map<string, Source | undefined>();
+  readonly #times = new Map<string, number>();
   readonly #byName = new Map<string, string[]>();
 
   constructor(tree: Tree) {
@@ -29,13 +30,25 @@ export class Files {
   text(path: string): string {
     if (!this.#texts.has(path)) {
       try {
-        this.#texts.set(path, plain(readFileSync(join(this.tree.folder, path), 'utf8')));
+        this.#texts.set(path, plain(readFileSync(resolve(this.tree.folder, path), 'utf8')));
       } catch {
         // It was removed meanwhile, or links to a folder.
         this.#texts.set(path, '');
       }
     }
     return this.#texts.get(path) as string;
+  }
+
+  /** Zero when there is no such file. */
+  writtenAt(path: string): number {
+    if (!this.#times.has(path)) {
+      try {
+        this.#times.set(path, statSync(resolve(this.tree.folder, path)).mtimeMs);
+      } catch {
+        this.#times.set(path, 0);
+      }
+    }
+    return this.#times.get(path) as number;
   }
 
   source(path: string): Source | undefined {

@@ -3,17 +3,28 @@ import { posix } from 'node:path';
 import { AnyMap, decodedMappings, type TraceMap } from '@jridgewell/trace-mapping';
 import { type Files, plain } from './files.ts';
 import type { Range } from './trace.ts';
-import { SOURCE_FILE, type Source, type Unit } from './units.ts';
+import { SHOWN, SOURCE_FILE, type Source, type Unit } from './units.ts';
 
 /** A map that a tool in the chain failed to update points into the middle of words. */
 const LEAST_PLAUSIBLE = 0.9;
+
+/** What is left of a file that holds only types. */
+const NO_CODE = /^\s*(export\s*\{\s*\};?\s*)?(\/\/# sourceMappingURL=\S+\s*)?$/;
+/** Some versions of Svelte's plugin add this rule to a component before they compile it. */
+const ADDED_RULE = / \*\{\}(?=<\/style>)/;
 
 /** A place in the script, and the unit that it came from. */
 type Point = [offset: number, unit: number];
 
 export interface Origins {
+  /** The path in the script's URL. */
+  address: string;
   length: number;
+  /** It is one source file at its own address, as from a dev server, so no function was inlined into other code. */
+  isSource: boolean;
   parts: { path: string; source: Source; points: Point[] }[];
+  /** The sources that are neither a package's nor the repository's, as its map names them. */
+  strangers: string[];
   /** Why the script may hold other code of the repository than `parts` says. */
   gap?: string;
 }
@@ -21,25 +32,26 @@ export interface Origins {
 export function originsOf(files: Files, url: string, script: string, mapText?: string): Origins {
   const address = pathOf(url);
   const map = mapText === undefined ? undefined : parseMap(mapText, url);
-  const mapped = map?.sourcesContent && fromMap(files, script, map);
+  const mapped = map?.sourcesContent && fromMap(files, address, script, map);
   // For plain JavaScript, Vite's map leads only to the text that it has rewritten.
   if (mapped && (mapped.parts.length > 0 || map.sources.length > 1)) return mapped;
   const parts = files.named(posix.basename(address)).flatMap((path) => servedAsIs(files, path, script) ?? []);
-  if (parts.length > 0) return { length: script.length, parts };
-  if (mapped) return mapped;
-  return { length: script.length, parts, gap: staleAs(files, address) ?? `${address} has no source map with sources` };
+  const origins = { address, length: script.length, isSource: true, parts, strangers: [] };
+  if (parts.length > 0 || NO_CODE.test(script)) return origins;
+  return mapped ?? { ...origins, gap: staleAs(files, address) ?? `${address} has no source map with sources` };
 }
 
 /** The units that ran, by file. One counts as not run only if it is in the script, and all of it lies in code that did not. */
-export function unitsRun({ length, parts }: Origins, ranges: Range[] | undefined): Map<string, number[]> {
+export function unitsRun({ length, isSource, parts }: Origins, ranges: Range[] | undefined): Map<string, number[]> {
   const states = ranges && statesOf(ranges, length);
   return new Map(
     parts.map(({ path, source, points }) => {
       const evidence = new Map<number, boolean>();
       for (const [offset, unit] of states ? points : []) {
         const state = states?.[offset];
-        // Compilers hoist a component's constant parts.
-        if (!(source.isComponent && state === TOP_LEVEL)) evidence.set(unit, evidence.get(unit) || state !== IDLE);
+        // Compilers hoist a component's constant parts, and the imports that its markup needs.
+        const isHoisted = state === TOP_LEVEL && (isSource || (source.isComponent && unit === SHOWN));
+        if (!isHoisted) evidence.set(unit, evidence.get(unit) || state !== IDLE);
       }
       const hasRun = (unit: Unit): boolean => evidence.get(unit.at) || unit.inner.some(hasRun);
       const collect = (unit: Unit): number[] =>
@@ -77,19 +89,26 @@ function pathOf(url: string): string {
 }
 
 /** Bundlers name sources from roots of their own, so a file is known by its name and its content. */
-function fromMap(files: Files, script: string, map: TraceMap): Origins {
-  const origins: Origins = { length: script.length, parts: [] };
+function fromMap(files: Files, served: string, script: string, map: TraceMap): Origins {
+  const addresses = map.resolvedSources.map((name) => pathOf(name.replaceAll('\\', '/')));
+  const isSource = addresses.length === 1 && addresses[0] === served;
+  const origins: Origins = { address: served, length: script.length, isSource, parts: [], strangers: [] };
   const places = placesIn(map, script);
-  for (const [at, name] of map.resolvedSources.entries()) {
-    const address = pathOf(name.replaceAll('\\', '/'));
+  for (const [at, address] of addresses.entries()) {
     if (!SOURCE_FILE.test(address) || address.includes('/node_modules/')) continue;
     const content = map.sourcesContent?.[at];
     const text = typeof content === 'string' ? plain(content) : undefined;
-    const paths = files.named(posix.basename(address)).filter((path) => files.text(path) === text);
-    if (paths.length === 0) origins.gap ??= staleAs(files, address);
+    const texts = [text, address.endsWith('.svelte') ? text?.replace(ADDED_RULE, '') : text];
+    const paths = files.named(posix.basename(address)).filter((path) => texts.includes(files.text(path)));
+    if (paths.length === 0) {
+      const name = (map.sources[at] ?? '').replaceAll('\\', '/');
+      origins.strangers.push(name);
+      origins.gap ??= staleAs(files, address) ?? (isSource ? undefined : staleAs(files, name));
+    }
     for (const path of paths) {
       const source = files.source(path);
-      if (source) origins.parts.push({ path, source, points: pointsOf(places[at] ?? [], script, text ?? '', source) });
+      if (source)
+        origins.parts.push({ path, source, points: pointsOf(places[at] ?? [], script, files.text(path), source) });
     }
   }
   return origins;

@@ -11,6 +11,7 @@ import type { Files } from './files.ts';
 import { type Origins, originsOf, unitsRun } from './origins.ts';
 import { differences, type Footprint, moduleKey, updateStore } from './store.ts';
 import { type ScriptUse, TRACE_ENDING, type Trace } from './trace.ts';
+import { type Stamps, Untracked } from './untracked.ts';
 
 /** In place of the id of a file that changed while the specs ran. Nobody knows which version they saw. */
 export const UNSETTLED = 'unsettled';
@@ -18,8 +19,12 @@ const UNFINISHED = 'The last run did not pass or did not finish.';
 /** Playwright sees neither the requests of these nor their coverage. */
 const HIDDEN_THREAD = /\bnew\s+SharedWorker\b|[wW]orklet\s*\.\s*addModule\b/;
 
+/** Rewritten during a run and the same after it, as by a stash. Apps rewrite data and declarations themselves. */
+const EDITED_BY_HAND = /(?<!\.d)\.([cm]?[jt]sx?|vue|svelte|html|css|s[ac]ss|less|py|rb|php|go)$/;
+
 interface Reach {
   ran: Footprint['ran'];
+  untracked?: Stamps;
   gap?: string;
 }
 
@@ -29,6 +34,8 @@ export class Recorder {
   /** The conditions of each spec, by its absolute path. */
   readonly #conditions: Map<string, string>;
   readonly #reaches = new Map<string, Reach>();
+  /** When the first browser context opened. Web servers have written what they generate by then. */
+  #openedAt = Number.POSITIVE_INFINITY;
   #failure?: string;
 
   constructor(project: Project, files: Files, conditions: Map<string, string>) {
@@ -67,15 +74,25 @@ export class Recorder {
   #read(folder: string): void {
     const read = (name: string) => readFileSync(join(folder, name), 'utf8');
     const names = new Set(readdirSync(folder));
-    const origins = new Map<string, Origins>();
+    const untracked = new Untracked(this.#files, this.#project.root);
+    const origins = new Map<string, Origins & { stamps: Stamps }>();
     const known = new Map<string, Reach>();
 
+    const follow = (id: string, url: string) => {
+      const map = names.has(`${id}.map`) ? read(`${id}.map`) : undefined;
+      const origin = this.#withThreads(originsOf(this.#files, url, read(`${id}.js`), map));
+      const { stamps, gap } = untracked.behind(origin);
+      return { ...origin, stamps, gap: origin.gap ?? gap };
+    };
     const reachOfScript = ({ id, url, ranges }: ScriptUse): Reach => {
-      const map = () => (names.has(`${id}.map`) ? read(`${id}.map`) : undefined);
-      const origin = origins.get(id) ?? this.#withThreads(originsOf(this.#files, url, read(`${id}.js`), map()));
+      const origin = origins.get(id) ?? follow(id, url);
       origins.set(id, origin);
       const key = id + ranges;
-      const reach = known.get(key) ?? { ran: bitsOf(unitsRun(origin, ranges)), gap: origin.gap };
+      const reach = known.get(key) ?? {
+        ran: bitsOf(unitsRun(origin, ranges)),
+        untracked: origin.stamps,
+        gap: origin.gap,
+      };
       known.set(key, reach);
       return reach;
     };
@@ -83,7 +100,8 @@ export class Recorder {
     const contexts = [...names]
       .filter((name) => name.endsWith(TRACE_ENDING))
       .map((name) => {
-        const { files, scripts, signIn, borrowsState, gap }: Trace = JSON.parse(read(name));
+        const { files, openedAt, scripts, signIn, borrowsState, gap }: Trace = JSON.parse(read(name));
+        this.#openedAt = Math.min(this.#openedAt, openedAt);
         const own = joined([{ ran: new Map(), gap }, ...scripts.map(reachOfScript)]);
         return { files, borrowsState, own, signIn: joined(signIn.map(reachOfScript)) };
       });
@@ -108,11 +126,19 @@ export class Recorder {
     const now = readFileIds(root);
     if (!now) return;
     for (const path of differences(files, now)) files.set(path, UNSETTLED);
+    for (const path of files.keys()) {
+      const writtenAt = EDITED_BY_HAND.test(path) ? this.#files.writtenAt(path) : 0;
+      if (writtenAt > this.#openedAt && writtenAt < Date.now() + 1) files.set(path, UNSETTLED);
+    }
     await updateStore(this.#project, ({ specs, modules }) => {
       for (const { file, durationMs } of passed) {
-        const { ran, gap } = this.#reaches.get(join(root, file)) ?? { ran: new Map(), gap: 'it opens no page' };
+        const reach: Reach = this.#reaches.get(join(root, file)) ?? { ran: new Map(), gap: 'it opens no page' };
+        const { ran, untracked = new Map(), gap } = reach;
         const conditions = this.#conditions.get(join(root, file)) ?? '';
-        specs.set(file, gap ? `Not all that it runs can be traced: ${gap}.` : { files, conditions, durationMs, ran });
+        specs.set(
+          file,
+          gap ? `Not all that it runs can be traced: ${gap}.` : { files, conditions, durationMs, ran, untracked },
+        );
         for (const path of ran.keys()) {
           const [id, source] = [files.get(path), this.#files.source(path)];
           if (id && id !== UNSETTLED && source) modules.set(moduleKey(path, id), { path, id, top: source.top });
@@ -131,5 +157,6 @@ export const maskOf = (units: number[]) => units.reduce((mask, at) => mask | (1n
 function joined(reaches: Reach[]): Reach {
   const ran: Footprint['ran'] = new Map();
   for (const reach of reaches) for (const [path, bits] of reach.ran) ran.set(path, (ran.get(path) ?? 0n) | bits);
-  return { ran, gap: reaches.find(({ gap }) => gap)?.gap };
+  const untracked = new Map(reaches.flatMap((reach) => [...(reach.untracked ?? [])]));
+  return { ran, untracked, gap: reaches.find(({ gap }) => gap)?.gap };
 }

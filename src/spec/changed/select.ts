@@ -3,12 +3,13 @@ import { portablePath } from '../../project/paths.ts';
 import type { Project } from '../../project/project.ts';
 import { readResults } from '../../wiki/results.ts';
 import type { SpecFile } from '../spec-files.ts';
-import { type Surroundings, whyElsewhere } from './elsewhere.ts';
+import { isLoneUnitTest, type Surroundings, whyElsewhere } from './elsewhere.ts';
 import type { Files } from './files.ts';
 import { Imports } from './imports.ts';
 import { maskOf, UNSETTLED } from './record.ts';
 import { differences, type Footprint, moduleKey, readStore, type Store } from './store.ts';
 import { changedUnits, SOURCE_FILE } from './units.ts';
+import { whyOutdated } from './untracked.ts';
 
 const MOST_PATHS = 3;
 
@@ -59,7 +60,9 @@ export async function selectSpecs(
     if (edits.doubt) return edits.doubt;
     if (edits.specs.has(pathOf(spec))) return 'The spec itself changed.';
     const hit = [...edits.units].flatMap(([path, units]) => ((footprint.ran.get(path) ?? 0n) & units ? path : []));
-    return hit.length > 0 ? `Edited code in ${listed(hit)} ran in the last pass.` : undefined;
+    return hit.length > 0
+      ? `Edited code in ${listed(hit)} ran in the last pass.`
+      : whyOutdated(files, footprint.untracked);
   };
   const reasons = new Map(specs.map((spec) => [spec, reasonToRun(spec)]));
 
@@ -116,6 +119,7 @@ function editsReader(files: Files, { modules }: Store, specs: Set<string>): (bef
         .find(({ isLazy }) => !isLazy);
       return user ? `${path} changed, and ${user.importer} may use it.` : [];
     }
+    if (isLoneUnitTest(path, files, () => surroundings().imports)) return [];
     if (!SOURCE_FILE.test(path)) return `${path} changed, and only scripts can be traced.`;
     const module = modules.get(moduleKey(path, was));
     if (!module) return `${path} changed, and no spec's browser loaded it, so it may be server, config or test code.`;

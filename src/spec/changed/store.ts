@@ -3,8 +3,9 @@ import type { FileIds } from '../../project/file-ids.ts';
 import { acquireLock, hoverPath, writeFileSafely } from '../../project/files.ts';
 import type { Project } from '../../project/project.ts';
 import type { Unit } from './units.ts';
+import type { Stamps } from './untracked.ts';
 
-const VERSION = 1;
+const VERSION = 2;
 
 /** One version of a source file that a browser has loaded. */
 export interface Module {
@@ -22,6 +23,7 @@ export interface Footprint {
   durationMs: number;
   /** A bit for each unit that ran, by the path of each source file that it loaded. */
   ran: Map<string, bigint>;
+  untracked: Stamps;
 }
 
 export interface Store {
@@ -38,7 +40,13 @@ interface Stored {
   paths: string[];
   trees: Record<number, string | null>[];
   modules: Module[];
-  specs: Record<string, string | (Omit<Footprint, 'files' | 'ran'> & { tree: number; ran: Record<number, string> })>;
+  specs: Record<string, string | StoredFootprint>;
+}
+
+interface StoredFootprint extends Pick<Footprint, 'conditions' | 'durationMs'> {
+  tree: number;
+  ran: Record<number, string>;
+  untracked: Record<number, string>;
 }
 
 const fileOf = (project: Project) => hoverPath(project, 'cache', 'footprints.json');
@@ -75,10 +83,11 @@ function unpack({ paths, trees, modules, specs }: Stored): Store {
   const whole = trees.map((tree) => byPath({ ...trees[0], ...tree }, (id) => id));
   const entries = Object.entries(specs).map(([file, spec]): [string, Footprint | string] => {
     if (typeof spec === 'string') return [file, spec];
-    const { tree, conditions, durationMs, ran } = spec;
+    const { tree, conditions, durationMs } = spec;
     const files = whole[tree];
     if (!files) throw new Error('No such tree.');
-    return [file, { files, conditions, durationMs, ran: byPath(ran, (bits) => BigInt(`0x${bits}`)) }];
+    const ran = byPath(spec.ran, (bits) => BigInt(`0x${bits}`));
+    return [file, { files, conditions, durationMs, ran, untracked: byPath(spec.untracked, (stamp) => stamp) }];
   });
   return { specs: new Map(entries), modules: new Map(modules.map((each) => [moduleKey(each.path, each.id), each])) };
 }
@@ -90,9 +99,10 @@ function pack({ specs, modules }: Store): Stored {
   const [first = new Map()] = trees;
   const packed = [...specs].map(([file, spec]) => {
     if (typeof spec === 'string') return [file, spec];
-    const { files, ran, ...rest } = spec;
+    const { files, ran, untracked, ...rest } = spec;
     const bits = Object.fromEntries([...ran].map(([path, units]) => [placeOf(path), units.toString(16)]));
-    return [file, { ...rest, tree: trees.indexOf(files), ran: bits }];
+    const stamps = Object.fromEntries([...untracked].map(([path, stamp]) => [placeOf(path), stamp]));
+    return [file, { ...rest, tree: trees.indexOf(files), ran: bits, untracked: stamps }];
   });
   return {
     version: VERSION,

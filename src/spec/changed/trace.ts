@@ -16,6 +16,7 @@ export interface ScriptUse {
 export interface Trace {
   /** The test files that ran while it was open. None for a global setup. */
   files: string[];
+  openedAt: number;
   scripts: ScriptUse[];
   /** What it had run when its cookies or storage were read, as they are after a sign-in that others will reuse. */
   signIn: ScriptUse[];

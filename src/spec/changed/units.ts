@@ -10,6 +10,9 @@ import {
 
 export const SOURCE_FILE = /\.([cm]?[jt]sx?|vue|svelte)$/;
 
+/** The unit of a component that holds all that runs when it is shown. */
+export const SHOWN = 1;
+
 /** Units are numbered in the order of the text. The top level is 0. */
 export interface Unit {
   at: number;
@@ -21,7 +24,7 @@ export interface Source {
   top: Unit;
   /** For each character, the innermost unit whose body holds it. */
   owners: Uint32Array;
-  /** A Vue or Svelte component. Its one unit is all that runs when it is shown. */
+  /** A Vue or Svelte component. */
   isComponent: boolean;
   /** Where it names other modules. A dev server rewrites these. */
   imports: [start: number, end: number][];
@@ -31,7 +34,7 @@ const hashOf = (parts: string[]) => createHash('sha1').update(JSON.stringify(par
 
 /** Undefined when the file does not parse. */
 export function readUnits(path: string, text: string): Source | undefined {
-  return /\.(vue|svelte)$/.test(path) ? readComponent(path, text) : readModule(path, text);
+  return /\.(vue|svelte)$/.test(path) ? readComponent(path, text) : readModule(path, text, 1);
 }
 
 /** The units of `before` whose own text differs in `now`. What is inside one cannot run without it. */
@@ -47,7 +50,7 @@ const isUnit = (node: Node): node is AnyFunction =>
   /^(Function(Declaration|Expression)|ArrowFunctionExpression)$/.test(node.type) &&
   !(node as AnyFunction).params.some((param) => param.decorators?.length);
 
-function readModule(path: string, text: string): Source | undefined {
+function readModule(path: string, text: string, firstUnit: number): Source | undefined {
   const lang = /\.[cm]?js$/.test(path) ? 'jsx' : undefined;
   const { program, module, errors } = parseSync(path, text, { lang, showSemanticErrors: true });
   if (errors.length > 0) return undefined;
@@ -56,7 +59,7 @@ function readModule(path: string, text: string): Source | undefined {
   const imported = new Set(module.staticImports.flatMap(({ entries }) => entries.map((each) => each.localName.value)));
   // A bundler acts on these wherever they stand, and drops an import that nothing uses.
   const linked = new Set<string>();
-  let count = 0;
+  let count = firstUnit;
 
   function functionsIn(node: Node, found: AnyFunction[] = []): AnyFunction[] {
     for (const child of childrenOf(node)) {
@@ -74,7 +77,7 @@ function readModule(path: string, text: string): Source | undefined {
   }
 
   function unitOf(node: Node, start: number, end: number): Unit {
-    const at = count++;
+    const at = isUnit(node) ? count++ : 0;
     const body = isUnit(node) ? node.body : undefined;
     const brace = body?.type === 'BlockStatement' ? 1 : 0;
     if (body) owners.fill(at, body.start + brace, body.end - brace);
@@ -118,22 +121,32 @@ const BLOCK = /<(script|style)\b((?:"[^"]*"|'[^']*'|[^>"'])*)>([\s\S]*?)<\/\1>/g
 const LIFTED =
   /\bimport\b[^'"`]*(['"`]).*?\1|\bdefine(?:Options|Page\w*|Route\w*)\([\s\S]*?(?=\n\n|<\/script)|<svelte:options[^>]*>/g;
 
-/** Styles, module scripts, custom blocks and imports are its top level. */
+/** Styles, custom blocks and imports are its top level. So is a module script, but for its functions. */
 function readComponent(path: string, text: string): Source | undefined {
   const isVue = path.endsWith('.vue');
-  const owners = new Uint32Array(text.length).fill(isVue ? 0 : 1);
+  const owners = new Uint32Array(text.length).fill(isVue ? 0 : SHOWN);
   const template = isVue ? text.search(/^<template\b/m) : -1;
-  if (template >= 0) owners.fill(1, template, text.lastIndexOf('</template>'));
+  if (template >= 0) owners.fill(SHOWN, template, text.lastIndexOf('</template>'));
   const parts = [...text.matchAll(LIFTED)].map(([lifted]) => lifted);
+  let module: Source | undefined;
+  let [moduleStart, moduleEnd] = [0, 0];
   for (const { 0: block, 1: tag, 2: attributes = '', 3: code = '', index } of text.matchAll(BLOCK)) {
     const lang = (/\blang=["']?([jt]sx?)/.exec(attributes)?.[1] ?? 'js') as 'js';
     if (tag === 'script' && parseSync(path, code, { lang, sourceType: 'module' }).errors.length > 0) return undefined;
     const runsWhenShown = tag === 'script' && (isVue ? /\bsetup\b/.test(attributes) : !/\bmodule\b/.test(attributes));
     const end = index + block.length;
     owners.fill(0, index, end);
-    if (runsWhenShown) owners.fill(1, end - '</script>'.length - code.length, end - '</script>'.length);
+    const start = end - '</script>'.length - code.length;
+    if (runsWhenShown) owners.fill(SHOWN, start, start + code.length);
+    else if (tag === 'script' && !module) {
+      module = readModule(`script.${lang}`, code, SHOWN + 1);
+      if (module) [moduleStart, moduleEnd] = [start, start + code.length];
+    }
   }
-  parts.push(text.replace(/[\s\S]/g, (character, at) => (owners[at] === 0 ? character : '')));
-  const top = { at: 0, hash: hashOf(parts), inner: [{ at: 1, hash: hashOf([text]), inner: [] }] };
+  const isInModule = (at: number) => at >= moduleStart && at < moduleEnd;
+  parts.push(text.replace(/[\s\S]/g, (character, at) => (owners[at] === 0 && !isInModule(at) ? character : '')));
+  if (module) owners.set(module.owners, moduleStart);
+  const shown = { at: SHOWN, hash: hashOf([text.slice(0, moduleStart), text.slice(moduleEnd)]), inner: [] };
+  const top = { at: 0, hash: hashOf([...parts, module?.top.hash ?? '']), inner: [shown, ...(module?.top.inner ?? [])] };
   return { top, owners, isComponent: true, imports: [] };
 }

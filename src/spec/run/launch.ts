@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { JSONReport } from '@playwright/test/reporter';
-import { switchesWith } from '../../project/browser-switches.ts';
+import { BROWSER_SWITCHES } from '../../project/browser-switches.ts';
 import { readText } from '../../project/files.ts';
 import { findPlaywright, nodeArgumentsFor, ourPlaywright, releaseOf } from '../../project/playwright-install.ts';
 import type { Project } from '../../project/project.ts';
@@ -14,9 +14,6 @@ import { lacksAxe } from '../axe.ts';
 import { keepForReview } from '../baselines.ts';
 import { PLAN_VARIABLE, type Progress, type RunPlan } from './plan.ts';
 import { writeWrapper } from './wrapper-file.ts';
-
-/** A new frame for each document would wipe V8's coverage at every navigation. Pages cannot tell the difference. */
-const KEEP_COVERAGE = '--disable-features=RenderDocument';
 
 export interface LaunchOptions {
   /** More arguments for `playwright test`. */
@@ -48,7 +45,7 @@ export async function launchPlaywright(
   const projects = findPlaywright(project.root);
   const isLikeOurs = releaseOf(projects) === releaseOf(ourPlaywright());
   const playwright = withOurPlaywright && ourPlaywright().folder !== projects.folder ? ourPlaywright() : projects;
-  const switches = isLikeOurs ? switchesWith(onTraces ? [KEEP_COVERAGE] : []) : [];
+  const switches = isLikeOurs ? BROWSER_SWITCHES : [];
   const wrapper = await writeWrapper(project);
   const scratch = await mkdtemp(join(tmpdir(), 'hover-run-'));
   try {
@@ -63,6 +60,8 @@ export async function launchPlaywright(
     const preloads = [
       ...(playwright.borrowed ? [shippedFile('run', 'borrow-playwright.cjs')] : []),
       ...(lacksAxe(project, wishes.files) ? [shippedFile('run', 'borrow-axe.cjs')] : []),
+      // Loaded by the wrapper, a linked copy would be compiled by Playwright, whose source map garbles its errors.
+      shippedFile('run', 'wrap-config.cjs'),
       ...preload,
     ];
     const command = [
@@ -82,7 +81,7 @@ export async function launchPlaywright(
     const text = await readText(join(scratch, 'report.json'));
     const report: JSONReport | undefined = text ? JSON.parse(text) : undefined;
     if (report && wishes.mode !== 'proof') await keepForReview(project, report);
-    if (plan.traceDir) await onTraces?.(plan.traceDir);
+    if (plan.traceDir && report?.stats.expected) await onTraces?.(plan.traceDir);
     return { report, output };
   } finally {
     await rm(scratch, { recursive: true, force: true, maxRetries: 5 });

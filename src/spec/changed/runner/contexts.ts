@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import type { Browser, TestInfo } from '@playwright/test';
 import { before, onContexts } from '../../run/intercept.ts';
 import { TRACE_ENDING } from '../trace.ts';
+import { keepFrames } from './keep-frames.ts';
 import { scriptKeeper } from './scripts.ts';
 import { ContextTracer } from './tracer.ts';
 
@@ -17,6 +18,7 @@ export function traceContexts(playwrightFolder: string, folder: string): void {
   const open = new Set<ContextTracer>();
   const browsers = new WeakSet<Browser>();
   mkdirSync(folder, { recursive: true });
+  keepFrames();
 
   function runningTest(): TestInfo | undefined {
     try {
@@ -26,13 +28,14 @@ export function traceContexts(playwrightFolder: string, folder: string): void {
     }
   }
 
-  onContexts(playwright.chromium, (context) => {
+  onContexts(playwright.chromium, async (context) => {
     const patience = Math.min(LONGEST_WAIT_MS, (runningTest()?.timeout || Number.POSITIVE_INFINITY) / 4);
     const tracer = new ContextTracer(context, { file: join(folder, randomUUID() + TRACE_ENDING), keep, patience });
     open.add(tracer);
     context.on('close', () => open.delete(tracer));
     // A context that outlives its test may serve the later ones too.
     for (const each of open) each.serve(runningTest()?.file);
+    await tracer.noteStartingState();
     const browser = context.browser();
     if (!browser || browsers.has(browser)) return;
     browsers.add(browser);

@@ -26,15 +26,14 @@ export class ContextTracer {
   readonly #loads: { url: string; page?: Page; id: Promise<string | undefined> }[] = [];
   #pageCount = 0;
   #isSignedIn = false;
+  #wasGivenCookies = false;
   #finished?: Promise<void>;
 
   constructor(context: BrowserContext, { file, keep, patience }: TracerOptions) {
     this.context = context;
     this.#file = file;
     this.#patience = patience;
-    // Nothing public tells what a context was made with.
-    const options: { storageState?: unknown } | undefined = Reflect.get(context, '_options');
-    this.#trace = { files: [], scripts: [], signIn: [], borrowsState: !options || Boolean(options.storageState) };
+    this.#trace = { files: [], openedAt: Date.now(), scripts: [], signIn: [], borrowsState: true };
 
     context.on('response', (response) => isAppScript(response) && this.#noteLoad(response, keep(response)));
     context.on('serviceworker', (worker) => {
@@ -49,9 +48,18 @@ export class ContextTracer {
     after(context, 'newPage', (page: Page) => this.#cover(page));
     before(context, 'addCookies', () => {
       this.#trace.borrowsState = true;
+      this.#wasGivenCookies = true;
     });
     for (const name of ['storageState', 'cookies'] as const) before(context, name, () => this.#noteSignIn(name));
     before(context, 'close', () => this.finish());
+  }
+
+  /** To be called before it has a page. Nothing else tells whether it was made with a `storageState`. */
+  async noteStartingState(): Promise<void> {
+    const isEmpty = async () =>
+      (await this.context.cookies()).length === 0 &&
+      (await this.context.storageState({ indexedDB: true })).origins.length === 0;
+    if ((await this.#inTime(isEmpty())) === true) this.#trace.borrowsState = false;
   }
 
   serve(file: string | undefined): void {
@@ -84,9 +92,13 @@ export class ContextTracer {
     if (page) this.#pages.get(page)?.noteLoad(response.url(), frame === page.mainFrame());
   }
 
-  /** Cookies may be read before a sign-in is over. What runs after the whole state was read is the test's own. */
+  /**
+   * Cookies may be read before a sign-in is over. What runs after the whole state was read is the test's own. A state
+   * that it began with may be only a consent banner's, while cookies that are added later resume a session.
+   */
   async #noteSignIn(reader: 'storageState' | 'cookies'): Promise<void> {
-    if (this.#isSignedIn || this.#trace.borrowsState || this.#loads.length === 0) return;
+    const isResumed = reader === 'cookies' ? this.#trace.borrowsState : this.#wasGivenCookies;
+    if (this.#isSignedIn || isResumed || this.#loads.length === 0) return;
     this.#isSignedIn = reader === 'storageState';
     this.#trace.signIn = await this.#scriptsSoFar();
   }
