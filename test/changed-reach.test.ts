@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { build } from 'vite';
 import { afterAll, expect, test } from 'vitest';
 import { buildSupport } from '../src/spec/support-file.ts';
+import { fire } from './helpers/hooks.ts';
 import { commitAll } from './helpers/processes.ts';
 import { createProject } from './helpers/project.ts';
 import { selectionIn } from './helpers/selection.ts';
@@ -41,7 +42,9 @@ const project = createProject(
     ...specFiles({
       cart: signedIn('cart'),
       orders: signedIn('orders'),
-      shop: spec(visit('/dist/index.html', 'costs 0')),
+      shop: spec(
+        "await page.goto('/dist/index.html'); expect(await page.getByText('costs 0').isVisible()).toBe(true);",
+      ),
     }),
   },
   { atEnd: afterAll },
@@ -65,6 +68,8 @@ const buildShop = () =>
     build: { outDir: project.path('dist'), emptyOutDir: true, sourcemap: true },
   });
 
+const stop = () => fire(project.root, 'stop --verify', {}, { HOVER_TARGET: target });
+
 async function selectionAfter(file, from, to) {
   const text = project.read(file);
   project.write(file, text.replace(from, to));
@@ -78,7 +83,7 @@ test('a suite that has passed needs no second run', async () => {
   await commitAll(project.root);
   await buildShop();
   project.write('shop/shop.css', 'body { display: none }');
-  expect((await verify(project.root, [], { HOVER_TARGET: target })).stdout).toMatch(/^Green: 3 passed/);
+  expect(await stop()).not.toHaveProperty('decision');
   expect((await selectionIn(project, { target })).ran).toEqual([]);
 });
 
@@ -103,6 +108,7 @@ test('a pass of a build that lacked an edit holds only until the next build', as
     ran: ['shop'],
     reasons: [expect.stringContaining('rebuilt')],
   });
+  expect(await stop()).toMatchObject({ decision: 'block', reason: expect.stringContaining('1 spec is red: shop') });
 });
 
 test('a file that is put back during a run vouches for nothing, and errors name the call', async () => {

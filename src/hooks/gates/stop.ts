@@ -1,5 +1,5 @@
 import { messageOf } from '../../project/errors.ts';
-import { readFileIds } from '../../project/file-ids.ts';
+import { readTree } from '../../project/file-ids.ts';
 import { counted } from '../../wiki/names.ts';
 import { readOverview } from '../../wiki/overview.ts';
 import { describeHealth } from '../health.ts';
@@ -35,7 +35,7 @@ async function decide(call: HookCall): Promise<HookOutput> {
   const { blocks = 0, slugs = [] } = (input.stop_hook_active && turn) || {};
 
   const { stillRed, caveat, skipped, ...check } =
-    unchangedSince(memory.green, root) ?? (await checkSpecs(call, { changed: true, mustPass: slugs }));
+    (await unchangedSince(memory.green, root)) ?? (await checkSpecs(call, { changed: true, mustPass: slugs }));
   const evasion = evasionOf(root, slugs);
   const red = [...new Set([...check.red, ...evasion.slugs])];
   if (red.length === 0)
@@ -75,8 +75,10 @@ async function decide(call: HookCall): Promise<HookOutput> {
 }
 
 /** The last green run, if it still speaks for the files. */
-function unchangedSince(green: Memory['green'], root: string): Check | undefined {
-  const ids = green && knownRed(root).length === 0 && readFileIds(root);
-  if (!ids || fingerprintOf(ids) !== green.fingerprint) return undefined;
+async function unchangedSince(green: Memory['green'], root: string): Promise<Check | undefined> {
+  const tree = green && knownRed(root).length === 0 && readTree(root);
+  if (!tree || fingerprintOf(tree.ids) !== green.fingerprint) return undefined;
+  const { hasUntrackedEdits } = await import('../../spec/changed/outdated.ts');
+  if (await hasUntrackedEdits(root, tree)) return undefined;
   return { red: [], report: '', stillRed: [], caveat: green.caveat };
 }
