@@ -24,7 +24,6 @@ export default defineConfig([
       map: 'src/wiki/map/index.ts',
       cloud: 'src/cloud/index.ts',
       hover: 'src/cli/hover.ts',
-      weavetab: 'src/cli/weavetab.ts',
       ...hookExtras,
       reporter: 'src/cli/reporter.ts',
       'read-playwright-config': 'src/project/read-playwright-config.ts',
@@ -87,8 +86,8 @@ export default defineConfig([
     deps: { onlyBundle: ['ivya'] },
   },
   {
-    // Built apart, so that all it needs to start is one file and not the dozens that it would share with other commands.
-    entry: { 'hover-mcp': 'src/cli/hover-mcp.ts' },
+    // Built apart, so that all a server needs to start is one file, not the dozens that it would share with `hover`.
+    entry: { 'hover-mcp': 'src/cli/hover-mcp.ts', weavetab: 'src/cli/weavetab.ts' },
     platform: 'node',
     target: 'node20.19',
     fixedExtension: false,
@@ -96,7 +95,9 @@ export default defineConfig([
     deps: { alwaysBundle: [/^(zod|@modelcontextprotocol\/(server|core))(\/|$)/], onlyBundle: false },
     outputOptions: {
       chunkFileNames: 'mcp-[name]-[hash].js',
-      codeSplitting: { groups: [{ name: 'start', tags: ['$initial'], test: /^(?!.*cli[\\/]hover-mcp)/ }] },
+      codeSplitting: {
+        groups: [{ name: 'start', tags: ['$initial'], test: /^(?!.*cli[\\/](hover-mcp|weavetab|plugin)\.ts)/ }],
+      },
     },
   },
   {
