@@ -25,8 +25,7 @@ document.body.append(
 );
 window.heard = [];
 for (const type of ['click', 'pointerdown', 'keydown', 'input', 'focusin'])
-  addEventListener(type, (event) => heard.push(event.type), true);
-reportError(new Error('The price is NaN'));`,
+  addEventListener(type, (event) => heard.push(event.type), true);`,
   'widget.js': `const host = window.__HOVER_WIDGET__;
 window.calls = [];
 host.registerPlugin({ apiVersion: 2, name: 'old', modeId: 'old' });
@@ -163,6 +162,7 @@ test('Fix copies a prompt with the source, the locator and recent errors, and th
     return panel.startTime >= Math.min(paint.startTime, domInteractive + 2000);
   });
   expect(isAfterPaint).toBe(true);
+  await page.evaluate(() => reportError(new Error('The price is NaN')));
   await button('Open Hoverweave').click();
   await button('Fix').click();
   const { x, y } = await page.locator('#pay').boundingBox();
@@ -187,6 +187,45 @@ test('Fix copies a prompt with the source, the locator and recent errors, and th
   expect(await page.locator('.selectable').textContent()).toContain('around it: main.jsx:12:5');
   expect(await page.evaluate('heard')).toEqual([]);
   expect(logged.filter((line) => /Content Security|Trusted/.test(line))).toEqual([]);
+});
+
+test('on a crowded page, Fix gives locators that Playwright resolves to the picked element', async () => {
+  const { page, button } = await visit(plain);
+  await button('Open Hoverweave').click();
+  await button('Fix').click();
+  await page.waitForFunction(() => window[Symbol.for('hoverweave.widget')].locatorOf);
+  const locators = await page.evaluate(() => {
+    const add = (parent, tag, ...children) => {
+      const element = parent.appendChild(document.createElement(tag));
+      element.append(...children);
+      return element;
+    };
+    const [table, list] = ['table', 'ul'].map((tag) => add(document.body, tag));
+    for (let number = 1; number <= 400; number++) {
+      const row = add(table, 'tr');
+      for (const text of ['Sales', `Member ${number}`, number === 5 ? 'It\'s "5" >> \\ 4' : '']) add(row, 'td', text);
+      add(add(row, 'td'), 'button', 'Edit');
+      add(add(list, 'li'), 'b', 'Same');
+    }
+    const nested = add(add(list.lastChild, 'ul'), 'li', 'Inner');
+    for (let count = 0; count < 100; count++) add(nested.parentNode, 'li');
+    const shadow = add(document.body, 'div').attachShadow({ mode: 'open' });
+    const picked = [
+      ...[table.rows[2].querySelector('button'), table.rows[2], table.rows[2].cells[2], table.rows[4].cells[2]],
+      ...[table, list.children[7].firstChild, document.querySelector('#pay'), add(shadow, 'button', 'Edit')],
+      add(nested, 'a', 'Deep'),
+    ];
+    window.picked = picked;
+    return picked.map(window[Symbol.for('hoverweave.widget')].locatorOf);
+  });
+
+  for (const [index, locator] of locators.entries()) {
+    const live = new Function('page', `return ${locator}`)(page);
+    expect(await live.evaluateAll((found) => found.map((one) => picked.indexOf(one))), locator).toEqual([index]);
+  }
+  expect(locators[0]).toBe(
+    "page.locator('tr').filter({ has: page.getByText('Member 3', { exact: true }) }).getByRole('button', { name: 'Edit', exact: true })",
+  );
 });
 
 test('it works by keyboard and over a modal, moves, and keeps its state over a reload', async () => {
