@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { dirname, join } from 'node:path';
 import { sourceToKeep } from '../src/wiki/specs.ts';
+import { median } from './report.ts';
 
 const ROUNDS = Number(process.argv[2] ?? 60);
 const BIN = join(import.meta.dirname, '../dist/hover-hook.cjs');
@@ -74,8 +75,6 @@ function time(cwd: string, args: string[], event: object): number {
     throw new Error(`${args.join(' ')} did not do its work: ${stdout}`);
   return ms;
 }
-
-const median = (times: number[]) => times.sort((a, b) => a - b)[times.length >> 1] as number;
 
 const scratch = fs.mkdtempSync(join(os.tmpdir(), 'hover-bench-'));
 try {

@@ -1,10 +1,9 @@
-// What five installed plugins cost, side by side with none: `npx jiti bench/plugins.ts [rounds]`, after a build.
+// What five installed plugins cost, side by side with none. Argument: rounds.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { connectMcp } from './connection.ts';
 import { describeMachine, median } from './report.ts';
 
 const PLUGINS = 5;
@@ -34,14 +33,7 @@ function install(name: string): void {
   execFileSync(process.execPath, [weavetab, 'plugin', 'add', folder, '--yes'], { env: envFor(homes.hooked) });
 }
 
-async function start(home: string): Promise<Client> {
-  const client = new Client({ name: 'bench', version: '1' });
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [weavetab], cwd: scratch, env: envFor(home) }),
-  );
-  await client.listTools();
-  return client;
-}
+const start = (home: string) => connectMcp({ args: [weavetab], cwd: scratch, env: envFor(home) });
 
 async function timed<T>(times: number[], work: () => Promise<T>): Promise<T> {
   const started = performance.now();
@@ -62,14 +54,12 @@ try {
 
   const clients = { bare: await start(homes.bare), hooked: await start(homes.hooked) };
   // The cheapest built-in call, so that the plugins' share is not lost in a browser's noise.
-  const call = { name: 'browser_inspect', arguments: { what: 'recording' } };
   for (let count = 0; count < rounds * CALLS_PER_ROUND; count++)
-    for (const side of sides) await timed(calling[side], () => clients[side].callTool(call));
-  const { content } = await clients.hooked.callTool({ name: `plugin${PLUGINS}` });
+    for (const side of sides)
+      await timed(calling[side], () => clients[side].call('browser_inspect', { what: 'recording' }));
+  const seen = await clients.hooked.call(`plugin${PLUGINS}`);
   await Promise.all(sides.map((side) => clients[side].close()));
-  const [seen] = content;
-  if (seen?.type !== 'text' || Number(seen.text) !== 2 * calling.hooked.length + 1)
-    throw new Error(`The hooks did not see every call: ${JSON.stringify(seen)}`);
+  if (Number(seen) !== 2 * calling.hooked.length + 1) throw new Error(`The hooks did not see every call: ${seen}`);
 } finally {
   rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
 }

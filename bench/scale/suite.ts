@@ -6,7 +6,7 @@ import { type BenchProject, startProject } from '../project.ts';
 import type { Part } from './types.ts';
 
 /** Records one spec, and copies it until there are `count`, each with a line on the map. */
-async function fill({ root, write, call }: BenchProject, count: number) {
+export async function fillSuite({ root, write, call }: Pick<BenchProject, 'root' | 'write' | 'call'>, count: number) {
   await call('browser_navigate', { url: '/' });
   await call('browser_act', { steps: addTask(1) });
   await call('crystallize_spec', { name: 'flow-0' });
@@ -31,7 +31,7 @@ export const suite: Part = {
     const command = (words: string, shows: RegExp) =>
       time(`\`hover ${words}\``, shows, () => hover(...words.split(' ')), 3);
     try {
-      await fill(project, count);
+      await fillSuite(project, count);
       await time('`hover verify`', new RegExp(`${count} passed`), () => hover('verify'));
       await command('status', /lines covered/);
       await command('lint', /\w/);

@@ -45,14 +45,8 @@ export async function servePages(pages) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-/** Opens an app in Hoverweave's browser, with a person at it who has only a mouse and a keyboard. */
-export async function sitAt(url, project = createProject()) {
-  const service = await Service.start({ root: project.root, exact: true, port: 0 });
-  onTestFinished(() => service.close());
-  const told = [];
-  service.widgets.connect({ origin: new URL(url).origin, post: (text) => told.push(JSON.parse(text)) });
-  await service.open(url);
-  const page = () => service.pipeline.session.livePage;
+/** A mouse and a keyboard on a page with the widget. `page` gives the current one. */
+export function handsOn(page) {
   const inWidget = (read, argument) =>
     page()
       .evaluate(`(${read})(window[Symbol.for('hoverweave.widget')].root, ${JSON.stringify(argument)})`)
@@ -63,13 +57,9 @@ export async function sitAt(url, project = createProject()) {
     return button?.getBoundingClientRect().toJSON();
   };
   const middle = ({ x, y, width, height }) => [x + width / 2, y + height / 2];
-  const person = {
-    service,
-    project,
+  const hands = {
     page,
     inWidget,
-    steps: () => told.findLast(({ type }) => type === 'steps').payload.steps.map(({ text }) => text),
-    problems: () => told.filter(({ type }) => type === 'error').map(({ payload }) => payload.message),
     // biome-ignore lint/performance/useDomNodeTextContent: only what shows
     widgetText: () => inWidget((root) => root.firstElementChild.innerText),
     async spot(locate) {
@@ -77,18 +67,37 @@ export async function sitAt(url, project = createProject()) {
       await target.scrollIntoViewIfNeeded();
       return middle(await target.boundingBox());
     },
-    click: async (locate, options) => page().mouse.click(...(await person.spot(locate)), options),
+    click: async (locate, options) => page().mouse.click(...(await hands.spot(locate)), options),
     type: (text) => page().keyboard.type(text),
     key: (key) => page().keyboard.press(key),
-    /** Clicks one of the widget's buttons. */
-    async press(name) {
+    /** The middle of one of the widget's buttons, once it shows. */
+    async button(name) {
       await expect.poll(() => inWidget(findButton, name), { message: name, timeout: 60_000 }).toBeTruthy();
-      await page().mouse.click(...middle(await inWidget(findButton, name)));
+      return middle(await inWidget(findButton, name));
     },
+    press: async (name) => page().mouse.click(...(await hands.button(name))),
+    hasButton: async (name) => !!(await inWidget(findButton, name)),
+  };
+  return hands;
+}
+
+/** Opens an app in Hoverweave's browser, with a person at it who has only a mouse and a keyboard. */
+export async function sitAt(url, project = createProject()) {
+  const service = await Service.start({ root: project.root, exact: true, port: 0 });
+  onTestFinished(() => service.close());
+  const told = [];
+  service.widgets.connect({ origin: new URL(url).origin, post: (text) => told.push(JSON.parse(text)) });
+  await service.open(url);
+  const person = {
+    service,
+    project,
+    ...handsOn(() => service.pipeline.session.livePage),
+    steps: () => told.findLast(({ type }) => type === 'steps').payload.steps.map(({ text }) => text),
+    problems: () => told.filter(({ type }) => type === 'error').map(({ payload }) => payload.message),
     async record() {
       await person.press('Open Hoverweave');
       await person.press('Record');
-      const started = async () => [person.problems(), !!(await inWidget(findButton, 'Stop recording'))];
+      const started = async () => [person.problems(), await person.hasButton('Stop recording')];
       await expect.poll(started, { timeout: 60_000 }).toEqual([[], true]);
     },
     waitForSteps: (count) =>
