@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { compile } from 'svelte/compiler';
 import { describe, expect, test } from 'vitest';
+import { parse } from 'vue/compiler-sfc';
 import { readTree } from '../src/project/file-ids.ts';
 import { whyElsewhere } from '../src/spec/changed/elsewhere.ts';
 import { Files } from '../src/spec/changed/files.ts';
@@ -110,17 +111,33 @@ describe("a dev server's module", () => {
     expect(originsOf(files, 'http://localhost/src/types.ts', script).gap).toBeUndefined();
   });
 
-  test('has not run for an import that its markup brought in, though a bundle may have', () => {
-    const TEXT = 'function A() {\nreturn <b />;\n}';
+  test.for([
+    ['that it needs', '/src/A.jsx', 'return mark();', [0]],
+    ['that its JSX needs, in a bundle too', '/bundle.js', 'return <b />;', [0]],
+    ['that a bundler may have inlined it into', '/bundle.js', 'return mark();', [0, 1]],
+  ])('and a line at the top level %s', ([, address, body, units]) => {
+    const TEXT = `function A() {\n${body}\n}`;
     const script = 'import "jsx";\nfunction A() {\nreturn jsx("b");\n}';
     const ranges = [
       [0, script.length, true],
       [script.indexOf('function'), script.length, false],
     ];
-    const at = (url) =>
-      originsOf(filesOf({ 'src/A.jsx': TEXT }), url, script, mapOf('/src/A.jsx', TEXT, 'AACO;AADP;AACA'));
-    expect(unitsRun(at('http://localhost/src/A.jsx'), ranges).get('src/A.jsx')).toEqual([0]);
-    expect(unitsRun(at('http://localhost/bundle.js'), ranges).get('src/A.jsx')).toEqual([0, 1]);
+    const map = mapOf('/src/A.jsx', TEXT, 'AACO;AADP;AACA');
+    const origins = originsOf(filesOf({ 'src/A.jsx': TEXT }), `http://localhost${address}`, script, map);
+    expect(unitsRun(origins, ranges).get('src/A.jsx')).toEqual(units);
+  });
+
+  test("has not run when Vue's compiler only rewrote its export", () => {
+    const text = '<script>\nexport default {\ndata() { return { a: 1 }; } };\n</script>\n';
+    const { descriptor } = parse(text, { filename: 'A.vue' });
+    const script = descriptor.script.content.replace('export default', 'const _sfc_main');
+    const ranges = [
+      [0, script.length, true],
+      [script.indexOf('data'), script.lastIndexOf(' }'), false],
+    ];
+    const map = JSON.stringify(descriptor.script.map);
+    const origins = originsOf(filesOf({ 'A.vue': text }), 'http://localhost/A.vue', script, map);
+    expect(unitsRun(origins, ranges).get('A.vue')).toEqual([0, 1]);
   });
 
   test("is known with the rule that Svelte's plugin adds", () => {

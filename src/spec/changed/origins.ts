@@ -8,6 +8,7 @@ import { SHOWN, SOURCE_FILE, type Source, type Unit } from './units.ts';
 /** A map that a tool in the chain failed to update points into the middle of words. */
 const LEAST_PLAUSIBLE = 0.9;
 
+const EXPORT = 'export default';
 /** What is left of a file that holds only types. */
 const NO_CODE = /^\s*(export\s*\{\s*\};?\s*)?(\/\/# sourceMappingURL=\S+\s*)?$/;
 /** Some versions of Svelte's plugin add this rule to a component before they compile it. */
@@ -130,15 +131,19 @@ function placesIn(map: TraceMap, script: string): Place[][] {
   return places;
 }
 
-function pointsOf(places: Place[], script: string, text: string, { owners }: Source): Point[] {
+function pointsOf(places: Place[], script: string, text: string, { owners, isComponent }: Source): Point[] {
   const starts = lineStarts(text);
   const points: Point[] = [];
   let plausible = 0;
   for (const [offset, line, column] of places) {
     const at = (starts[line] ?? Number.NaN) + column;
     if (!(at < (starts[line + 1] ?? text.length + 1))) continue;
-    if (column === 0 || text[at] === script[offset] || !/^(\w\w|\s\s)$/.test(text.slice(at - 1, at + 1))) plausible++;
-    if (owners[at]) points.push([offset, owners[at]]);
+    // Vue puts other words in place of these, and keeps their map.
+    const isReplaced = isComponent && column < EXPORT.length && text.startsWith(EXPORT, at - column);
+    const isAligned = column === 0 || text[at] === script[offset] || !/^(\w\w|\s\s)$/.test(text.slice(at - 1, at + 1));
+    if (isAligned || isReplaced) plausible++;
+    // The import of the JSX runtime is mapped to a file's first element.
+    if (owners[at] && (isComponent || text[at] !== '<')) points.push([offset, owners[at]]);
   }
   return plausible >= places.length * LEAST_PLAUSIBLE ? points : [];
 }

@@ -40,7 +40,7 @@ export class Untracked {
       if (isSource || parts.length + outside.length === 0) continue;
       // A map does not show that a build lacks an edit to a style, a page or a constant. The next build has it.
       const builtAt = this.#files.writtenAt(this.#pathOf(file));
-      if (this.#lastEditTime() > builtAt || outside.some((path) => this.#files.writtenAt(path) > builtAt))
+      if (this.#lastEditTime() >= builtAt || outside.some((path) => this.#files.writtenAt(path) >= builtAt))
         stamps.set(this.#pathOf(file), BUILT + builtAt);
     }
     return { stamps };
