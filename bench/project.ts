@@ -25,8 +25,10 @@ export async function startProject(baseURL: string) {
 
   const own = { HOVER_TARGET: baseURL, HOVER_BROWSER: browser, HOVER_HEADLESS: '1', WEAVETAB_HOME: root };
   const env = { ...process.env, ...own } as Record<string, string>;
+  // Commands keep tokens in the home folder.
+  const home = { HOME: join(root, 'home'), USERPROFILE: join(root, 'home') };
   const node = async (...args: string[]) =>
-    (await promisify(execFile)(process.execPath, args, { cwd: root, env })).stdout;
+    (await promisify(execFile)(process.execPath, args, { cwd: root, env: { ...env, ...home } })).stdout;
   const server = await connectMcp({ args: [join(REPO, 'dist/hover-mcp.js')], cwd: root, env });
   return {
     root,

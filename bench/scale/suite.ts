@@ -33,9 +33,13 @@ export const suite: Part = {
     try {
       await fillSuite(project, count);
       await time('`hover verify`', new RegExp(`${count} passed`), () => hover('verify'));
+      await command('verify --changed', /skipped/i);
       await command('status', /lines covered/);
       await command('lint', /\w/);
-      await command('env list', /\w/);
+      await command('env add staging http://127.0.0.1:1', /staging/);
+      await command('env list', /staging/);
+      await command('plugin list', /\w/);
+      await command('init --yes --no-install', /\w/);
       await command('doctor', /problem/);
       await tool('lint_map', /\w/);
       await tool('cloud_context', /\w/);
