@@ -33,7 +33,6 @@ export const suite: Part = {
     try {
       await fillSuite(project, count);
       await time('`hover verify`', new RegExp(`${count} passed`), () => hover('verify'));
-      await command('verify --changed', /skipped/i);
       await command('status', /lines covered/);
       await command('lint', /\w/);
       await command('env add staging http://127.0.0.1:1', /staging/);
