@@ -103,18 +103,19 @@ describe('settling', () => {
     expect(await app.act(click('button'))).toContain('Arrived');
   });
 
-  test('animations are skipped in the order of their ends, once nothing else is under way', async () => {
-    // Together they outlast the longest wait.
+  test('animations are skipped in the order of their ends, and an endless run of them is left', async () => {
     await app.open(`<p id="text">Tickets</p><div id="shade"></div>${showing('play()')}<script>
       const ends = [];
       const fade = (element, duration) => element.animate({ opacity: 0.5 }, duration).finished.then(() => ends.push(duration));
       async function play() {
         setTimeout(() => ends.push('timer'), 300);
         await Promise.all([fade(text, 800), fade(shade, 900), fade(text, 1000)]);
-        for (let round = 0; round < 13; round++) await fade(text, 1000);
-        say(ends.slice(0, 4).join(' '));
+        say(ends.join(' '));
+        for (;;) await fade(text, 1000);
       }</script>`);
-    expect(await app.act(click('button'))).toContain('timer 800 900 1000');
+    const reply = await app.act(click('button'));
+    expect(reply).toContain('timer 800 900 1000');
+    expect(reply).not.toContain('still busy');
   });
 
   test.each(['pen.clearRect(0, 0, 9, 9)', 'bar.width = frames'])(

@@ -1,10 +1,14 @@
 const LONGEST = 1000;
+// Past this, one animation keeps starting the next, as a ticker's do.
+const MOST_SKIPPED = 10_000;
 const COSMETIC = /color|shadow|background|border|outline|fill|stroke|filter|decoration/;
 
 let earlier = new Set<Animation>();
+let skippedSince = 0;
 
 export function setAnimationsAside(): void {
   earlier = new Set(document.getAnimations());
+  skippedSince = 0;
 }
 
 /** The short animations that have begun since they were last set aside. */
@@ -26,13 +30,15 @@ function movesContent(animation: Animation): boolean {
 }
 
 export function isContentMoving(): boolean {
-  return newAnimations().some(movesContent);
+  return skippedSince < MOST_SKIPPED && newAnimations().some(movesContent);
 }
 
 /** Skips to where the next one ends. All go forward together, so that they end in the order that they would have. */
 export function skipToNextEnd(): void {
   const playing = newAnimations().filter(({ playbackRate }) => playbackRate === 1);
+  if (!playing.some(movesContent)) return;
   const left = playing.map((animation) => endOf(animation) - Number(animation.currentTime));
   const skipped = left.reduce((least, time) => Math.min(least, time), LONGEST);
+  skippedSince += skipped;
   for (const animation of playing) animation.currentTime = Number(animation.currentTime) + skipped;
 }
