@@ -1,6 +1,6 @@
 import type { PageNode } from '../../flow/page-node.ts';
 import { alike, hasItemRole, isItem } from '../tree/items.ts';
-import { directText, textBlocks } from '../tree/node-text.ts';
+import { directText, firstTextBlock } from '../tree/node-text.ts';
 import { type PageTree, walk } from '../tree/page-tree.ts';
 import { classesOf, type Run } from '../tree/query.ts';
 import { addressMark, captionOf, isControl, pictureOf, placeIn, type Sketch, sketchOf, steadyText } from './sketch.ts';
@@ -80,7 +80,7 @@ export function titledBy(node: PageNode, tree: PageTree): Fingerprint['titles'] 
     return undefined;
   if (node.role === 'option' || node.role === 'treeitem') return 'row';
   const item = around.slice(0, 5).find(hasItemRole) ?? around.slice(0, 2).find((it) => isItem(it, tree.parentOf(it)));
-  const [title] = item ? textBlocks(item) : [];
+  const title = item && firstTextBlock(item);
   if (!item || !title || repeatingItem(node, tree)) return undefined;
   if (item.role === 'row') return node.role === 'button' && !tree.contains(node, title) ? undefined : 'row';
   return tree.contains(node, title) && (hasItemRole(item) || node.role !== 'button') ? 'item' : undefined;

@@ -7,7 +7,7 @@ import { type Candidate, decide, MARGIN, type Match, missingRow, type Search } f
 import { compareNames, graveKinds, isWithin, lacking, meaningOf } from './names.ts';
 import { counts, read, sketchFrom } from './reading.ts';
 import { BROKEN_TEXT, SYNONYMS } from './vocabulary.ts';
-import { codeWords, isFieldSketch, sameMark } from './weigh.ts';
+import { codeTexts, codeWords, isFieldSketch, sameMark } from './weigh.ts';
 
 /** What stands in for a fingerprint's rivals and surroundings. */
 export interface Clues {
@@ -144,8 +144,10 @@ function resemblance(
 }
 
 /** Code names a thing by its last word: `header-deploy` deploys, and `deploy-options` does not. */
-function isCalled(name: Set<string>, { marks: { handler, relay, ...worded } = {}, classes = [] }: Sketch): boolean {
-  const codes = [...Object.values(worded), ...classes].map(meaningOf).filter((words) => isWithin(name, words));
+function isCalled(name: Set<string>, sketch: Sketch): boolean {
+  const codes = codeTexts(sketch)
+    .map(meaningOf)
+    .filter((words) => isWithin(name, words));
   const lastOf = (words: Set<string>) => [...words].findLast((word) => word !== 'icon') ?? '';
   return codes.length > 0 && codes.every((words) => name.has(lastOf(words)));
 }

@@ -59,10 +59,14 @@ export function sameMark(a: string | undefined, b: string | undefined): boolean 
   return a !== undefined && b !== undefined && (a === b || /^(same|equivalent)$/.test(compareNames(a, b)));
 }
 
-/** The words in an element's attributes and classes, which often outlast the caption that they were taken from. */
-export function codeWords({ marks = {}, classes = [] }: Sketch): Set<string> {
+/** An element's attributes and classes, whose words often outlast the caption that they were taken from. */
+export function codeTexts({ marks = {}, classes = [] }: Sketch): string[] {
   const { handler, relay, ...worded } = marks;
-  return meaningOf([...Object.values(worded), ...classes].join(' '));
+  return [...Object.values(worded), ...classes];
+}
+
+export function codeWords(sketch: Sketch): Set<string> {
+  return meaningOf(codeTexts(sketch).join(' '));
 }
 
 export function weigh(old: Sketch, now: Sketch, standards: Standards): Weighing {

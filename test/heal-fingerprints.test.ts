@@ -1,70 +1,7 @@
-import { createServer } from 'node:http';
-import { afterAll, describe, expect, test } from 'vitest';
-import { Driver } from '../src/browser/driver.ts';
-import { BrowserHost } from '../src/browser/host.ts';
-import { confirmLocator, idsFound } from '../src/browser/live.ts';
-import { pointerTarget } from '../src/browser/steps/aim.ts';
-import { chainOf } from '../src/flow/chain.ts';
+import { describe, expect, test } from 'vitest';
 import { code } from '../src/flow/code.ts';
-import { Examiner } from '../src/heal/examine.ts';
-import { Scene } from '../src/heal/scene.ts';
-import { openProject } from '../src/project/project.ts';
-import { controlAt, locatorText } from '../src/spec/controls.ts';
-import { listen } from './helpers/processes.ts';
-import { repoRoot } from './helpers/project.ts';
+import { button, having, heal, icon, link, role } from './helpers/heal-step.ts';
 
-// A whole run for each of these would take minutes, so they ask the healer about one step on a real page.
-const host = new BrowserHost();
-afterAll(async () => {
-  await host.close();
-  for (const end of endings) await end();
-});
-let served = '';
-const endings = [];
-const url = await listen(
-  createServer((_, response) => response.setHeader('content-type', 'text/html; charset=utf-8').end(served)),
-  (end) => endings.push(end),
-);
-const opening = openProject(`${repoRoot}/examples`, { exact: true }).then(async (project) => {
-  process.env.HOVER_HEADLESS = '1';
-  const driver = await Driver.open(host, project, url);
-  return new Scene(driver, driver.tabs.current);
-});
-
-/** Each page marks its element with `it`, which the healer does not read. Gives the new locator, or the refusal. */
-async function heal(before, after, { does = 'click', written } = {}) {
-  const scene = await opening;
-  const { driver, tab } = scene;
-  const show = async (html) => {
-    served = html;
-    await tab.page.goto(url);
-    await scene.look();
-    const marked = await Promise.all(tab.page.frames().map((frame) => idsFound(driver, frame.locator('[it]'))));
-    return driver.tree.get(marked.flat()[0]);
-  };
-  let [chain, control] = [written];
-  if (before) {
-    const marked = await show(before);
-    const setting = { tree: driver.tree, run: driver.run, hints: [], earlier: [] };
-    const node = does === 'fill' ? marked : pointerTarget({ setting: () => setting }, marked);
-    chain ??= chainOf((await confirmLocator(driver, node, setting)).locator, driver.run.bindings);
-    [control] = JSON.parse(JSON.stringify(controlAt(chain, node.id, driver.tree, driver.run)));
-  }
-  const wanted = await show(after);
-  const visit = {
-    chain,
-    purpose: { does },
-    bindings: driver.run.bindings,
-    control,
-  };
-  const refusal = await new Examiner(() => []).action(scene, visit);
-  if (refusal) return { refusal: [refusal.reason, ...(refusal.candidates ?? []).map((it) => it.objection)].join(' ') };
-  const [found] = await scene.find(visit.repaired ?? chain);
-  expect(wanted && found && driver.tree.contains(wanted, found), 'it found another element').toBe(true);
-  return { locator: visit.repaired && locatorText(visit.repaired, driver.run.bindings) };
-}
-
-const button = (caption, deed, more = '') => `<button onclick="${deed}()" ${more}>${caption}</button>`;
 const rows = (names, cell, [outer, row, text] = ['table', 'tr', 'td']) =>
   `<${outer}>${names.map((name) => `<${row} class="person"><${text}>${name}</${text}><${text}>${cell(name)}</${text}></${row}>`).join('')}</${outer}>`;
 const only = (name) => (who) => button(name, 'edit', who === 'Bo' ? 'it' : '');
@@ -81,7 +18,6 @@ const sections = (titles) =>
 const frames = (payment) =>
   `<div><iframe title="Newsletter" srcdoc="<button>Confirm</button>"></iframe><iframe title="Payment" srcdoc="${payment}"></iframe></div>`;
 const panel = (title, control) => `<fieldset><legend>${title}</legend><hr>${control}</fieldset>`;
-const icon = (name) => `<svg class="pic-${name} pic-icon" width="9" height="9"></svg>`;
 const tool = (label, picture, more = '') => `<button aria-label="${label}" ${more}>${icon(picture)}</button>`;
 const bar = (middle) => `<p><button>Bold</button>${middle}<button>Help</button></p>`;
 const lines = (names, control) =>
@@ -90,11 +26,6 @@ const outline = (className) =>
   `<section><h2>Flows</h2><ul>${['Ada', 'Bo'].map((name) => `<li><div><b>${name}</b>${button('', 'hide', `class="${className}" style="height: 9px" ${name === 'Bo' ? 'it' : ''}`)}</div></li>`).join('')}</ul></section>`;
 const menus = (names) =>
   `<p>${names.map((name) => `<span role="button" ${name === 'Insert' ? 'it' : ''}><button title="${name}">${icon('')}</button></span>`).join('')}</p>`;
-const link = (name, ...args) => ({ name, args });
-const role = (kind, name) =>
-  link('getByRole', code.value(kind), ...code.options(name ? { name: code.value(name), exact: code.value(true) } : {}));
-
-const having = (text) => link('filter', ...code.options({ hasText: code.value(text) }));
 
 describe('with a fingerprint', () => {
   test.each([
@@ -430,86 +361,5 @@ describe('with a fingerprint', () => {
     const written = [link('locator', code.value('span')), link('nth', code.value(1))];
     const [before, after] = [menus(['Heading', 'Insert', 'Table']), menus(['Insert', 'Table', 'Heading'])];
     expect(await heal(before, after, { written })).toEqual({ locator: expect.any(String) });
-  });
-});
-
-describe('with only a locator', () => {
-  test.each([
-    ['another spelling', [role('button', 'Sign in')], '<button it>Log in</button><button>Sign up</button>', "'Log in'"],
-    [
-      'the old name in the code',
-      [role('link', 'Export stock')],
-      '<a href="/stock" it>Export the list</a><a href="/sales">Export sales</a>',
-      "'Export the list'",
-    ],
-    [
-      'a caption that became an icon, by its id',
-      [role('button', 'Deploy')],
-      `<button id="header-deploy-btn" it>${icon('rocket')}</button>`,
-      'header-deploy-btn',
-    ],
-    [
-      'a renamed id',
-      [link('locator', code.value('form #submit-order'))],
-      '<button id="orderSubmit" it>Go</button>',
-      "'Go'",
-    ],
-    [
-      'a renamed dialog',
-      [role('dialog', 'Edit member'), role('button', 'Save')],
-      '<button>Save</button><div role="dialog" aria-label="Edit this member"><button it>Save</button></div>',
-      "'Edit this member'",
-    ],
-  ])('repairs %s', async (_, written, after, part) => {
-    expect(await heal('', after, { written })).toEqual({ locator: expect.stringContaining(part) });
-  });
-
-  test.each([
-    ['a longer name that may always have been there', [role('button', 'Publish')], button('Publish later', 'publish')],
-    ['a harmful longer name', [role('button', 'Delete')], button('Delete account', 'remove', 'class="delete"')],
-    ['a link whose name a form has too', [role('link', 'Sign in')], '<form><button>Sign in</button></form>'],
-    ['a plural of another role', [role('menuitem', 'Post')], '<a href="/posts">Posts</a>'],
-    [
-      'a button without a name whose code has the word',
-      [role('button', 'Close')],
-      button('<svg width="9" height="9"></svg>', 'closeAll'),
-    ],
-    ['a title of that name', [role('link', 'Export')], '<div style="cursor: move">Export</div>'],
-    [
-      'a tooltip of a button with another name',
-      [role('button', 'More actions')],
-      '<button title="More actions">Share</button>',
-    ],
-    [
-      'a button without a name whose id only starts with the word',
-      [role('button', 'Deploy')],
-      `<button id="deploy-options">${icon('caret')}</button>`,
-    ],
-    ['a cross without a name', [role('button', 'Close')], `<button>${icon('close')}</button>`],
-    [
-      'the one row that is left',
-      [link('locator', code.value('#user-cy > .remove'))],
-      '<ul><li id="user-ada">Ada <button class="remove">Remove</button></li></ul>',
-    ],
-    [
-      'the one that is left of those it counted',
-      [role('button', 'Remove'), link('nth', code.value(1))],
-      '<button>Remove</button>',
-    ],
-    [
-      'a card with the text of a row that has left its list',
-      [role('listitem'), having('Bo'), role('button', 'Close')],
-      '<ul><li>Ada <button>Close</button></li></ul><article><h2>Bo</h2><button>Close</button></article>',
-    ],
-    [
-      'an entry of that name in an outline',
-      [role('link', 'Orders')],
-      '<ul><li><div onclick="reveal()">Orders</div></li></ul>',
-    ],
-    ['a synonym', [role('button', 'Remove')], '<button>Delete</button>'],
-    ['a link in the header', [role('button', 'Check out')], '<header><a href="/out">Check out</a></header>'],
-    ['a dialog that did not open', [role('dialog'), role('button', 'Delete')], '<button>Delete</button>'],
-  ])('refuses %s', async (_, written, after) => {
-    expect(await heal('', after, { written })).toHaveProperty('refusal');
   });
 });
