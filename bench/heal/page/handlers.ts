@@ -40,6 +40,24 @@ export function copyHandlers(from: HTMLElement, to: HTMLElement): void {
   for (const listening of listeners.get(from) ?? []) to.addEventListener(...listening);
 }
 
+/** Has React's components draw another element, with the names in their keys and props as `rename` has them. */
+export function copyComponents(from: HTMLElement, to: HTMLElement, rename = (name: string) => name): void {
+  const renamed = (value: unknown) => (typeof value === 'string' ? rename(value) : value);
+  const copy = (fiber: Props | null): Props | null => {
+    const drawn = fiber?.stateNode;
+    if (!fiber || (drawn instanceof Element && drawn !== from && drawn.childElementCount > 1)) return fiber;
+    const props = Object.entries(fiber.memoizedProps ?? {}).map(([name, value]) => [name, renamed(value)]);
+    return {
+      ...fiber,
+      key: renamed(fiber.key),
+      memoizedProps: Object.fromEntries(props),
+      stateNode: drawn === from ? to : drawn,
+      return: copy(fiber.return as Props | null),
+    };
+  };
+  for (const [key, fiber] of keptUnder(from, /^__reactFiber\$/)) Reflect.set(to, key, copy(fiber));
+}
+
 /**
  * Gives a new control a handler of its own, kept where the old one's was. Where controls of different purposes run the
  * same code, as those of a router or a button widget do, a new one would run it too.

@@ -1,3 +1,4 @@
+import { captionsOf } from './captions.ts';
 import {
   all,
   ancestorsOf,
@@ -37,14 +38,20 @@ function placesFor(unit: HTMLElement, { rows }: Subject['conventions']): HTMLEle
   );
 }
 
+/** A checkbox without a label is understood by the text beside it, and would be another checkbox beside another text. */
+function movingPartOf(control: HTMLElement): HTMLElement {
+  const isBare = control.matches('[type=checkbox], [role=checkbox], [role=switch]') && captionsOf(control).length === 0;
+  return (isBare && ancestorsOf(control).find((above) => /\p{L}/u.test(above.textContent))) || unitOf(control);
+}
+
 export const move: Change = ({ control, twins, conventions, dice }) => {
-  const own = unitOf(control);
+  const own = movingPartOf(control);
   const places = placesFor(own, conventions);
   const place = dice.pick(places);
   if (!place || !isMovable(own) || own.matches(conventions.rows)) return undefined;
   const atStart = place === own.parentElement ? !!own.previousElementSibling : dice.chance(0.5);
   if (place === own.parentElement && place.children.length === 1) return undefined;
-  for (const unit of [own, ...twins.map(unitOf)]) {
+  for (const unit of [own, ...twins.map(movingPartOf)]) {
     const restoreLook = lookOf(unit);
     const to = unit === own ? place : placesFor(unit, conventions)[places.indexOf(place)];
     to?.[atStart ? 'prepend' : 'append'](unit);

@@ -1,7 +1,7 @@
 import { genericWording } from '../words/generic.ts';
 import { captionsOf, splitShortcut, unused } from './captions.ts';
 import { all, type Change, isField, isMovable, isShown, labelsOf, lookOf, type Subject, unitOf } from './dom.ts';
-import { giveHandler } from './handlers.ts';
+import { copyComponents, giveHandler } from './handlers.ts';
 import { camelCase, renameAttribute, wordsIn } from './names.ts';
 
 const ICON = 'i[class*="fa-"]';
@@ -37,6 +37,9 @@ function replace(old: HTMLElement, caption: string, icon: string | undefined, { 
   const restoreLook = lookOf(old);
   const fresh = old.cloneNode(true) as HTMLElement;
   const handler = giveHandler(old, fresh, camelCase(['handle', ...words]));
+  const saysOldPurpose = (name: string) =>
+    name.startsWith('/') || oldWords.some((word) => word.length > 2 && name.toLowerCase().includes(word));
+  copyComponents(old, fresh, (name) => (saysOldPurpose(name) ? nameFor(name, oldWords, words) : name));
   old.replaceWith(fresh);
   for (const place of captionsOf(fresh)) place.set(caption);
   for (const element of [fresh, ...all('*', fresh)]) {

@@ -1,5 +1,5 @@
 import { type Change, isField, lookOf } from './dom.ts';
-import { copyHandlers, handlerSource } from './handlers.ts';
+import { copyComponents, copyHandlers, handlerSource } from './handlers.ts';
 
 /** An element of another tag takes its place, with its attributes, content and behaviour. */
 function retag(old: HTMLElement, tag: string): HTMLElement {
@@ -11,6 +11,7 @@ function retag(old: HTMLElement, tag: string): HTMLElement {
   if (tag === 'a') fresh.setAttribute('href', '#');
   if (tag === 'button') fresh.setAttribute('type', 'button');
   copyHandlers(old, fresh);
+  copyComponents(old, fresh);
   if (submits) fresh.setAttribute('onclick', "this.closest('form').requestSubmit()");
   else if (href && href !== '#' && !handlerSource(old))
     fresh.setAttribute('onclick', `location.assign(${JSON.stringify(href)})`);
@@ -36,7 +37,8 @@ function waysFor(control: HTMLElement): Way[] {
   if (control instanceof HTMLInputElement && control.type === 'text') return [asRole(control.role ? null : 'combobox')];
   if (isField(control) || !(control instanceof HTMLElement) || control.matches('input')) return [];
   // A toggle has to stay one, or the step could not check it.
-  if (control.matches('[aria-checked]')) return [asRole(control.role === 'switch' ? 'checkbox' : 'switch')];
+  if (control.matches('[aria-checked], [role=switch], [role=checkbox]'))
+    return [asRole(control.role === 'switch' ? 'checkbox' : 'switch')];
   if (control.role) return [asRole(null), asTag(control.matches('button') ? 'a' : 'button')];
   const inMenu = control.closest('[class*=menu], [class*=drop-down]') ? [asRole('menuitem')] : [];
   const inTabs = control.closest('[class*=tabs], [class*=tab-buttons]') ? [asRole('tab')] : [];
