@@ -18,6 +18,12 @@ describe('with only a locator', () => {
       'header-deploy-btn',
     ],
     [
+      'a new role, beside a control that differs in its name too',
+      [role('menuitem', 'Post')],
+      '<a href="/posts">Posts</a><button it>Post</button>',
+      "'button'",
+    ],
+    [
       'a renamed id',
       [link('locator', code.value('form #submit-order'))],
       '<button id="orderSubmit" it>Go</button>',
@@ -74,6 +80,11 @@ describe('with only a locator', () => {
       'an entry of that name in an outline',
       [role('link', 'Orders')],
       '<ul><li><div onclick="reveal()">Orders</div></li></ul>',
+    ],
+    [
+      "a dialog's title that can be dragged",
+      [role('link', 'Export')],
+      '<div role="dialog" aria-label="Export"><div style="cursor: move" onclick="raise()">Export</div></div>',
     ],
     ['a synonym', [role('button', 'Remove')], '<button>Delete</button>'],
     ['a link in the header', [role('button', 'Check out')], '<header><a href="/out">Check out</a></header>'],

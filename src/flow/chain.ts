@@ -65,3 +65,7 @@ export function optionsOf({ args }: Link): Record<string, Code> {
   const last = args.at(-1);
   return last?.kind === 'object' ? last.fields : {};
 }
+
+export function isPositional(chain: Chain): boolean {
+  return chain.some(({ name }) => /^(first|last|nth)$/.test(name));
+}

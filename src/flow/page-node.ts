@@ -20,6 +20,12 @@ export interface PageNode {
   icon?: string;
   /** The words in the code that a click or an edit runs. */
   handler?: string;
+  /** What the components that draw it call it: their keys, some of their props, and the prop that its handler came in. */
+  aliases?: string[];
+  /** The address that such a component was given, where it is no link. */
+  route?: string;
+  /** For an svg: a hash of its shapes. */
+  outline?: number;
   /** For a submit button: its form. */
   submits?: number;
   /** Never that of a password field. */

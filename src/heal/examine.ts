@@ -218,7 +218,8 @@ export class Examiner {
       (chain.length > 0 ? await scene.find(chain) : []).filter((node) => node !== undefined);
     const visible = state === 'doubled' ? (await seen(visit.chain)).filter(({ boxless }) => !boxless) : undefined;
     const among = visible && [...new Set(visible.map((node) => controlOf(tree, node)))];
-    const search: Search = { tree, run, reading, purpose: visit.purpose, among };
+    const [impostor] = state === 'mistaken' ? (await seen(visit.chain)).map((node) => controlOf(tree, node)) : [];
+    const search: Search = { tree, run, reading, purpose: visit.purpose, among, impostor };
     if (visit.control) return matchFingerprint(visit.control, search);
     const [containers, rows] = await Promise.all([seen(reading.scope), seen(anyRow(reading.scope))]);
     const taken = new Set([...this.#taken].flatMap(([id, locator]) => (locator === writtenOf(visit) ? [] : id)));

@@ -22,7 +22,7 @@ const KEEPERS: [key: RegExp, read: (held: Held) => unknown][] = [
   [/^((__|\$\$)(click|input|change)|_assign)$/, (held) => held],
 ];
 
-function handlerOf(element: Element): unknown {
+export function handlerOf(element: Element): unknown {
   for (const key of Reflect.ownKeys(element)) {
     const name = typeof key === 'string' ? key : (key.description ?? '');
     const handler = KEEPERS.find(([pattern]) => pattern.test(name))?.[1](Reflect.get(element, key));
@@ -37,8 +37,7 @@ function handlerOf(element: Element): unknown {
  * The words in the code that a click or an edit runs. They outlive a new caption, and tell a control from one that took its place.
  * Short names and those with digits are left out, since a minifier or the data makes them.
  */
-export function handlerWords(element: Element): string | undefined {
-  const handler = handlerOf(element);
+export function handlerWords(handler: unknown): string | undefined {
   const source = typeof handler === 'function' ? `${handler.name} ${handler}` : handler;
   if (typeof source !== 'string') return undefined;
   const words = source.slice(0, MAX_SOURCE).match(/(?<![\p{L}\d])\p{L}{3,}(?![\p{L}\d])/gu) ?? [];

@@ -1,10 +1,11 @@
 import * as aria from 'ivya/utils';
 import { CONTROL_ROLES, type PageNode, TOGGLE_ROLES } from '../flow/page-node.ts';
 import { collapse, tidy } from '../flow/text.ts';
-import { handlerWords, listeners } from './handlers.ts';
+import { handlerOf, handlerWords, listeners } from './handlers.ts';
 import { idFor } from './ids.ts';
 import { matches } from './matches.ts';
 import { isTicking } from './mutations.ts';
+import { addOwnerTraits } from './owners.ts';
 
 export interface Surroundings {
   /** Their names. */
@@ -32,6 +33,8 @@ const BUTTON_INPUTS = new Set(['button', 'submit', 'reset', 'image', 'checkbox',
 const ICON_CLASS =
   /^(?!color-)(?:.*icon[-_].+|.+[-_]icon|(?:fa|bi|mdi|ti|pi|lucide)-(?!solid|regular|light|fw|lg|sm|\dx).+)$/i;
 const MAX_OPTIONS = 2000;
+const MAX_SHAPES = 8;
+const MAX_PATH = 1000;
 
 const passwordFields = new WeakSet<Element>();
 
@@ -82,6 +85,8 @@ export function addTraits(element: Element, node: PageNode, around: Surroundings
   }
   const act = affordance(element, node, around);
   if (act) node.act = act;
+  const outline = node.tag === 'svg' && outlineOf(element);
+  if (outline) node.outline = outline;
   addName(element, node, around, attributes.includes('aria-label') || attributes.includes('aria-labelledby'));
   if (!node.act || node.act === 'scroll') return;
   addState(element, node);
@@ -93,6 +98,17 @@ function implicitRole(element: Element, tag: string, known: Surroundings['roles'
   if (!ROLED_BY_PLACE.has(tag)) return aria.getAriaRole(element);
   if (!known.has(tag)) known.set(tag, aria.getAriaRole(element));
   return known.get(tag);
+}
+
+/** A number that tells a picture from the other icons of a page. */
+function outlineOf(picture: Element): number {
+  let hash = 0;
+  const shapes = picture.querySelectorAll('[d], [points]');
+  for (let index = 0; index < Math.min(shapes.length, MAX_SHAPES); index++) {
+    const path = shapes[index]?.getAttribute('d') ?? shapes[index]?.getAttribute('points') ?? '';
+    for (let at = 0; at < Math.min(path.length, MAX_PATH); at++) hash = (hash * 31 + path.charCodeAt(at)) | 0;
+  }
+  return hash;
 }
 
 function affordance(
@@ -145,8 +161,10 @@ function addName(element: Element, node: PageNode, around: Surroundings, labelle
 }
 
 function addEffect(element: Element, node: PageNode): void {
-  const handler = handlerWords(element);
-  if (handler) node.handler = handler;
+  const handler = handlerOf(element);
+  const words = handlerWords(handler);
+  if (words) node.handler = words;
+  addOwnerTraits(element, node, handler);
   if (node.act === 'edit' || !(element instanceof HTMLButtonElement || element instanceof HTMLInputElement)) return;
   if (element.form && element.type === 'submit') node.submits = idFor(element.form);
   // The value of an input that is a button is its caption.

@@ -1,9 +1,10 @@
 import { type Fingerprint, fingerprintOf } from '../browser/locate/fingerprint.ts';
+import { ownRowMark } from '../browser/locate/row-marks.ts';
 import { controlOf, isControl } from '../browser/locate/sketch.ts';
 import { isAction } from '../browser/recording.ts';
 import type { PageTree } from '../browser/tree/page-tree.ts';
 import { query, type Run } from '../browser/tree/query.ts';
-import { type Chain, chainCode, chainOf, mapLeaves } from '../flow/chain.ts';
+import { type Chain, chainCode, chainOf, isPositional, mapLeaves } from '../flow/chain.ts';
 import type { Check } from '../flow/check.ts';
 import { type Code, code } from '../flow/code.ts';
 import type { Locator } from '../flow/locator.ts';
@@ -38,7 +39,8 @@ export function controlAt(chain: Chain, id: number | undefined, tree: PageTree, 
   // What an assertion says of a text, it does not say of the card around it.
   const subject = asserted && !isControl(node) ? node : controlOf(tree, node);
   const locator = locatorText(chain, run.bindings);
-  return [{ locator, asserted: asserted || undefined, ...fingerprintOf(subject, tree, run) }];
+  const row = !asserted && isPositional(chain) ? ownRowMark(subject, tree, run) : undefined;
+  return [{ locator, asserted: asserted || undefined, row, ...fingerprintOf(subject, tree, run) }];
 }
 
 /** Drops the later uses of a locator where all its uses found the same thing. */

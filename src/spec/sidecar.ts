@@ -100,7 +100,7 @@ function isListOf(list: unknown, fits: (item: unknown) => boolean): boolean {
 function isSketch(sketch: unknown): sketch is Record<string, unknown> {
   if (!isRecord(sketch) || !isRecord(sketch.marks ?? {})) return false;
   const texts = [sketch.kind, sketch.tag, sketch.name, sketch.detail ?? '', ...Object.values(sketch.marks ?? {})];
-  return texts.every(isText) && isListOf(sketch.classes, isText);
+  return texts.every(isText) && isListOf(sketch.classes, isText) && isListOf(sketch.aliases, isText);
 }
 
 function isControl(control: unknown): boolean {

@@ -20,9 +20,15 @@ afterAll(async () => {
   for (const end of endings) await end();
 });
 let served = '';
+/** By path, for the pages that need a framework. */
+export const scripts = {};
 const endings = [];
 const url = await listen(
-  createServer((_, response) => response.setHeader('content-type', 'text/html; charset=utf-8').end(served)),
+  createServer(({ url }, response) =>
+    scripts[url]
+      ? response.end(scripts[url])
+      : response.setHeader('content-type', 'text/html; charset=utf-8').end(served),
+  ),
   (end) => endings.push(end),
 );
 const opening = openProject(`${repoRoot}/examples`, { exact: true }).then(async (project) => {
@@ -32,17 +38,17 @@ const opening = openProject(`${repoRoot}/examples`, { exact: true }).then(async 
 });
 
 /** Each page marks its element with `it`, which the healer does not read. Gives the new locator, or the refusal. */
-export async function heal(before, after, { does = 'click', written } = {}) {
+export async function heal(before, after, { does = 'click', written, control: stored, path = '' } = {}) {
   const scene = await opening;
   const { driver, tab } = scene;
   const show = async (html) => {
     served = html;
-    await tab.page.goto(url);
+    await tab.page.goto(url + path);
     await scene.look();
     const marked = await Promise.all(tab.page.frames().map((frame) => idsFound(driver, frame.locator('[it]'))));
     return driver.tree.get(marked.flat()[0]);
   };
-  let [chain, control] = [written];
+  let [chain, control] = [written, stored];
   if (before) {
     const marked = await show(before);
     const setting = { tree: driver.tree, run: driver.run, hints: [], earlier: [] };
@@ -50,12 +56,15 @@ export async function heal(before, after, { does = 'click', written } = {}) {
     chain ??= chainOf((await confirmLocator(driver, node, setting)).locator, driver.run.bindings);
     [control] = JSON.parse(JSON.stringify(controlAt(chain, node.id, driver.tree, driver.run)));
   }
+  recorded.control = control;
   const wanted = await show(after);
   const visit = {
     chain,
     purpose: { does },
     bindings: driver.run.bindings,
     control,
+    // These pages do not change, so there is nothing to wait for.
+    timeout: 0,
   };
   const refusal = await new Examiner(() => []).action(scene, visit);
   if (refusal) return { refusal: [refusal.reason, ...(refusal.candidates ?? []).map((it) => it.objection)].join(' ') };
@@ -63,6 +72,9 @@ export async function heal(before, after, { does = 'click', written } = {}) {
   expect(wanted && found && driver.tree.contains(wanted, found), 'it found another element').toBe(true);
   return { locator: visit.repaired && locatorText(visit.repaired, driver.run.bindings) };
 }
+
+/** The fingerprint that the last call recorded or was given. */
+export const recorded = {};
 
 export const button = (caption, deed, more = '') => `<button onclick="${deed}()" ${more}>${caption}</button>`;
 export const icon = (name) => `<svg class="pic-${name} pic-icon" width="9" height="9"></svg>`;

@@ -67,7 +67,11 @@ function isControl([found, another]: Element[]): boolean {
   if (!subject?.control.isConnected || !found || another) return false;
   const { control, target } = subject;
   const inner = found.closest(CONTROLS);
-  const isWithin = (holder: Element) => holder.contains(found) && (inner === holder || !holder.contains(inner));
+  // A click on a menu's trigger that only wraps a button lands on that button anyway.
+  const isAllOf = (holder: Element) =>
+    inner?.matches('button') && all(CONTROLS, holder).length === 1 && inner.textContent === holder.textContent;
+  const isWithin = (holder: Element) =>
+    holder.contains(found) && (inner === holder || !holder.contains(inner) || isAllOf(holder));
   return found === target || [control, ...labelsOf(control)].some(isWithin);
 }
 

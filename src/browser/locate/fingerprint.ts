@@ -1,9 +1,20 @@
 import type { PageNode } from '../../flow/page-node.ts';
 import { alike, hasItemRole, isItem } from '../tree/items.ts';
 import { directText, firstTextBlock } from '../tree/node-text.ts';
-import { type PageTree, walk } from '../tree/page-tree.ts';
+import { elementsOf, type PageTree, walk } from '../tree/page-tree.ts';
 import { classesOf, type Run } from '../tree/query.ts';
-import { addressMark, captionOf, isControl, pictureOf, placeIn, type Sketch, sketchOf, steadyText } from './sketch.ts';
+import {
+  addressMark,
+  aliasesOf,
+  captionOf,
+  drawingOf,
+  isControl,
+  pictureOf,
+  type Sketch,
+  sketchOf,
+  steadyText,
+} from './sketch.ts';
+import { formSubmittedBy, placeIn } from './survey.ts';
 
 /** An element as it was when a spec worked, with the others that it could be mistaken for. */
 export interface Fingerprint extends Sketch {
@@ -15,14 +26,18 @@ export interface Fingerprint extends Sketch {
   repeated?: true;
   /** It is in a row or a list item, be that the only one. */
   listed?: true;
+  /** For a locator that counts its way to a row: a short hash of what that row alone held. */
+  row?: string;
   /** It was hidden from assistive technology while the spec worked. */
   ariaHidden?: true;
   rivals: Sketch[];
 }
 
 const MAX_RIVALS = 8;
-const MAX_TWINS = 3;
+export const MAX_TWINS = 3;
+const MAX_ALIASES = 2;
 const ADJACENT = 2;
+export const ITEM_REACH = 8;
 const SIBLING_REACH = 8;
 const MENUS = /^(navigation|menu|menubar|tablist|toolbar|banner|contentinfo)$/;
 
@@ -35,20 +50,37 @@ export function pageMark(tree: PageTree, run: Run): string {
 export function fingerprintOf(node: PageNode, tree: PageTree, run: Run): Fingerprint {
   const item = repeatingItem(node, tree);
   const own = sketchOf(node, tree, run);
+  const rivals = rivalsOf(node, tree, item);
   return {
     ...own,
+    aliases: ownAliases(own, node, rivals, tree),
     page: pageMark(tree, run),
     titles: titledBy(node, tree),
     repeated: !!item || undefined,
     listed: !!tree.closest(node, hasItemRole) || undefined,
     ariaHidden: (tree.get(node.standIn) ?? node).ariaHidden,
-    rivals: rivalsOf(node, tree, item).map((rival) => {
+    rivals: rivals.map((rival) => {
       const sketch = sketchOf(rival, tree, run);
       // Only a rival of the same name has to be told apart by where it stands.
       const { kind, tag, name, marks, classes, detail } = sketch;
-      return isNamesake(name, own.name) ? sketch : { kind, tag, name, marks, classes, detail };
+      return isNamesake(name, own.name)
+        ? { ...sketch, aliases: undefined }
+        : { kind, tag, name, marks, classes, detail };
     }),
   };
+}
+
+/** Those that it was given for what it is called. One that is just its caption will change along with that. */
+function ownAliases({ name, aliases = [] }: Sketch, node: PageNode, rivals: PageNode[], tree: PageTree) {
+  const echoes = (alias: string) =>
+    alias !== name && [...wordsIn(node)].some((word) => alias.toLowerCase().includes(word));
+  // A link and a menu's entry may be keyed alike, which does no harm where the one is known as the other's rival.
+  const isConfusable = (other: PageNode) =>
+    captionOf(other) !== captionOf(node) && (other.role === node.role || !rivals.includes(other));
+  const isAnothers = (alias: string) =>
+    tree.nodes.some((other) => isControl(other) && aliasesOf(other).includes(alias) && isConfusable(other));
+  const own = aliases.filter((alias) => echoes(alias) && !isAnothers(alias));
+  return own.length > 0 ? own.slice(0, MAX_ALIASES) : undefined;
 }
 
 export function isNamesake(one: string, other: string): boolean {
@@ -61,10 +93,13 @@ export function repeatingItem(node: PageNode, tree: PageTree): PageNode | undefi
   // Icons without a name are not the same control for that.
   const look = ({ icon, act, attributes }: PageNode) => (label || act === 'edit' ? '' : `${icon} ${attributes?.type}`);
   const isTwin = (other: PageNode) =>
-    other.tag === node.tag && captionOf(other) === label && look(other) === look(node);
+    other.tag === node.tag &&
+    captionOf(other) === label &&
+    look(other) === look(node) &&
+    (!!label || other.handler === node.handler || classesOf(other)[0] === classesOf(node)[0]);
   return tree
     .ancestorsOf(node)
-    .slice(0, 8)
+    .slice(0, ITEM_REACH)
     .find((item) => {
       const siblings = alike(tree.parentOf(item), item);
       const start = Math.max(siblings.indexOf(item) - SIBLING_REACH, 0);
@@ -82,8 +117,21 @@ export function titledBy(node: PageNode, tree: PageTree): Fingerprint['titles'] 
   const item = around.slice(0, 5).find(hasItemRole) ?? around.slice(0, 2).find((it) => isItem(it, tree.parentOf(it)));
   const title = item && firstTextBlock(item);
   if (!item || !title || repeatingItem(node, tree)) return undefined;
+  if (item.role === 'row' && spansTable(item, tree)) return undefined;
   if (item.role === 'row') return node.role === 'button' && !tree.contains(node, title) ? undefined : 'row';
   return tree.contains(node, title) && (hasItemRole(item) || node.role !== 'button') ? 'item' : undefined;
+}
+
+/** A row such as Load more has one cell and no address, where those of data have several cells. */
+function spansTable(row: PageNode, tree: PageTree): boolean {
+  const others = alike(tree.parentOf(row), row).filter((other) => other !== row);
+  const leadsAway = tree.subtreeOf(row).some(({ attributes }) => addressMark(attributes?.href));
+  return (
+    elementsOf(row).length === 1 &&
+    !leadsAway &&
+    others.length > 1 &&
+    others.every((other) => elementsOf(other).length > 1)
+  );
 }
 
 const wordsIn = (node: PageNode) =>
@@ -91,7 +139,8 @@ const wordsIn = (node: PageNode) =>
     captionOf(node)
       .slice(0, 200)
       .toLowerCase()
-      .match(/\p{L}{3,}/gu),
+      .match(/\p{L}{3,}/gu)
+      ?.map((word) => word.replace(/(?<=...)s$/, '')),
   );
 
 /** Its neighbours, and the controls anywhere that share a word or a trait with it. Other rows' copies are left out. */
@@ -114,7 +163,8 @@ function rivalsOf(node: PageNode, tree: PageTree, item: PageNode | undefined): P
     (['href', 'name', 'title'].some((name) => shares(other, name)) ? 5 : 0) +
     (node.handler && node.handler === other.handler ? 3 : 0) +
     (pictureOf(node) && pictureOf(node) === pictureOf(other) ? 3 : 0) +
-    (node.submits && other.submits ? 3 : 0) +
+    (drawingOf(node) && drawingOf(node) === drawingOf(other) ? 3 : 0) +
+    (formSubmittedBy(node, tree) && formSubmittedBy(other, tree) ? 3 : 0) +
     (classesOf(other).some((name) => classes.includes(name)) ? 1 : 0) +
     (nearness < ADJACENT ? 9 : nearness < 3 * ADJACENT && other.act === node.act ? 2 : 0);
 

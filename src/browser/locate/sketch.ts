@@ -9,6 +9,7 @@ import { classesOf, type Run } from '../tree/query.ts';
 import { isNamingData } from './handles.ts';
 import { iconOf } from './icons.ts';
 import { isChosenName, isMeaningfulClass } from './stable-names.ts';
+import { headingBefore, isSoleSubmit, placeIn } from './survey.ts';
 import { withoutCounters, withVaryingParts } from './varying.ts';
 
 /** What an element is known by, apart from any locator. It holds no secret and nothing that a user typed. */
@@ -20,6 +21,8 @@ export interface Sketch {
   /** What says which one it is: test id, id, name attribute, address, handler and the like. */
   marks?: Record<string, string>;
   classes?: string[];
+  /** What its components and its generated id call it. A fingerprint keeps those that repeat a word of its name. */
+  aliases?: string[];
   /** The rest of a card's text. */
   detail?: string;
   /** It shows no text, only its icon. */
@@ -54,6 +57,10 @@ const RELAYING = new Set(
 const AREA_ROLES =
   /^(dialog|alertdialog|navigation|banner|contentinfo|complementary|search|form|region|group|radiogroup|menu|menubar|listbox|tablist|tabpanel|toolbar|table|grid|tree)$/;
 
+/** A `-v2` at the end marks a redesign, unless the control is about versions. */
+const unversioned = (name: string, node: PageNode) =>
+  /\d/.test(captionOf(node)) ? name : name.replace(/[-_]v\d+$/, '');
+
 export function isControl({ act }: PageNode): boolean {
   return act === 'click' || act === 'edit';
 }
@@ -64,34 +71,6 @@ export function controlOf(tree: PageTree, node: PageNode): PageNode {
     (above) => isControl(above) || tree.get(above.labelOf),
   );
   return tree.get(nearest?.labelOf) ?? nearest ?? node;
-}
-
-interface Survey {
-  /** For each node, the last heading that began before it. */
-  headings: Map<PageNode, PageNode | undefined>;
-  places: Map<PageNode, number>;
-  submitCounts: Map<number, number>;
-}
-
-const surveys = new WeakMap<PageTree, Survey>();
-
-function surveyOf(tree: PageTree): Survey {
-  const known = surveys.get(tree);
-  if (known) return known;
-  const survey: Survey = { headings: new Map(), places: new Map(), submitCounts: new Map() };
-  let heading: PageNode | undefined;
-  for (const [place, node] of tree.nodes.entries()) {
-    survey.headings.set(node, heading);
-    survey.places.set(node, place);
-    if (node.role === 'heading' || node.tag === 'legend') heading = node;
-    if (node.submits) survey.submitCounts.set(node.submits, (survey.submitCounts.get(node.submits) ?? 0) + 1);
-  }
-  surveys.set(tree, survey);
-  return survey;
-}
-
-export function placeIn(tree: PageTree, node: PageNode): number {
-  return surveyOf(tree).places.get(node) ?? 0;
 }
 
 /** A text without its secrets, and with a mark in place of what differs from run to run. */
@@ -105,26 +84,30 @@ export function steadyText(text: string, { bindings }: Run, badges: string[] = [
 }
 
 export function sketchOf(node: PageNode, tree: PageTree, run: Run): Sketch {
-  const survey = surveyOf(tree);
   const { type } = node.attributes ?? {};
   const nearby = (text = '') => clip(steadyText(text, run).replace(/\d+/g, '#'), LONGEST_NEIGHBOUR) || undefined;
   const area = tree
     .ancestorsOf(node)
     .find((above) => AREA_ROLES.test(above.role ?? '') || above.tag === 'form' || isFrame(above));
   const areaName = area && nearby(area.name ?? area.attributes?.title);
-  const heading = survey.headings.get(node);
-  const classes = classesOf(node).filter(isMeaningfulClass).slice(0, 4);
+  const heading = headingBefore(tree, node);
+  const classes = classesOf(node)
+    .map((name) => unversioned(name, node))
+    .filter(isMeaningfulClass)
+    .slice(0, 4);
   const marks = marksOf(node, run);
   const { name, detail } = nameOf(node, run);
+  const aliases = aliasesOf(node).map((alias) => steadyText(alias, run));
   return {
     kind: kindOf(node),
     tag: type && node.tag === 'input' ? `${node.tag}:${type}` : node.tag,
     name,
     marks: Object.keys(marks).length > 0 ? marks : undefined,
     classes: classes.length > 0 ? classes : undefined,
+    aliases: aliases.length > 0 ? aliases : undefined,
     detail: nearby(detail),
-    wordless: (!!name && !!marks.icon && !shownText(node)) || undefined,
-    submits: (!!node.submits && survey.submitCounts.get(node.submits) === 1) || undefined,
+    wordless: (!!name && !!(marks.icon ?? marks.drawing) && !shownText(node)) || undefined,
+    submits: isSoleSubmit(node, tree) || undefined,
     within: area && [area.role ?? area.tag, areaName].filter(Boolean).join(' '),
     inDialog: !!tree.closest(node, isDialog) || undefined,
     heading: nearby(heading && shownText(heading)),
@@ -154,6 +137,21 @@ export const pictureOf = perNode((node): string | undefined => {
   return node.icon ?? iconOf(node)?.name ?? named;
 });
 
+/** The shapes of a picture that has no name. On a menu's trigger it says only that there is a menu. */
+export const drawingOf = perNode((node): string | undefined => {
+  if (node.act !== 'click' || node.states?.['aria-expanded'] || shownText(node) || pictureOf(node)) return undefined;
+  return [...walk(node)]
+    .slice(0, PICTURE_REACH)
+    .find(({ outline }) => outline)
+    ?.outline?.toString();
+});
+
+export function aliasesOf(node: PageNode): string[] {
+  const { id = '' } = node.attributes ?? {};
+  const stem = /\d/.test(id) || !isChosenName(id) ? id.match(/\p{L}{3,}/gu)?.join('-') : undefined;
+  return [...(node.aliases ?? []), stem].filter(isChosenName);
+}
+
 /** A card is named by its title. */
 function nameOf(node: PageNode, run: Run): { name: string; detail?: string } {
   const blocks = isField(node) || node.attributes?.['aria-label'] ? [] : textBlocks(node).slice(0, 5);
@@ -174,7 +172,7 @@ function nameOf(node: PageNode, run: Run): { name: string; detail?: string } {
 
 function marksOf(node: PageNode, run: Run): Record<string, string> {
   const { attributes = {} } = node;
-  const chosen = (value?: string) => (isChosenName(value) ? value : undefined);
+  const chosen = (value = '') => [unversioned(value, node)].find(isChosenName);
   const value = TOGGLE_ROLES.has(node.role ?? '') || node.role === 'button' ? attributes.value : undefined;
   const data = Object.entries(attributes).filter(([name, text]) =>
     isNamingData(name, text.replace(/^[^\p{L}\d]+/u, ''), run),
@@ -183,7 +181,7 @@ function marksOf(node: PageNode, run: Run): Record<string, string> {
     testid: chosen(attributes[run.testIdAttribute]),
     id: chosen(attributes.id),
     name: [attributes.name?.replace(/\d{3,}/g, '#'), value].filter(Boolean).join('='),
-    href: addressMark(attributes.href ?? attributes.formaction),
+    href: addressMark(attributes.href ?? attributes.formaction) ?? addressMark(node.route),
     title: attributes.title,
     placeholder: attributes.placeholder,
     autocomplete: attributes.autocomplete?.replace(/^(on|off)$/, ''),
@@ -193,11 +191,16 @@ function marksOf(node: PageNode, run: Run): Record<string, string> {
   };
   const steady = Object.entries(marks).map(([mark, text]) => [mark, text && steadyText(text, run)]);
   const code = node.handler?.replace(run.bindings.unique, '');
-  // Code may hold a key, so only its hash is kept.
-  const handler = code && createHash('sha256').update(code).digest('hex').slice(0, 6);
   const isRelay = code?.split(' ').every((word) => RELAYING.has(word));
-  return Object.fromEntries([...steady, [isRelay ? 'relay' : 'handler', handler]].filter(([, text]) => text));
+  // Code may hold a key, so only its hash is kept.
+  const hashed = [
+    [isRelay ? 'relay' : 'handler', hashOf(code)],
+    ['drawing', hashOf(drawingOf(node))],
+  ];
+  return Object.fromEntries([...steady, ...hashed].filter(([, text]) => text));
 }
+
+export const hashOf = (text?: string) => text && createHash('sha256').update(text).digest('hex').slice(0, 6);
 
 /** An address without its origin, and without the values in its query that may be tokens. */
 export function addressMark(address: string | undefined): string | undefined {

@@ -33,15 +33,15 @@ export function candidatesIn(tree: PageTree, purpose: Purpose, oldKind: string, 
   });
 }
 
-/** A wrapper and the one control in it are one candidate: the wrapper, only if the old element had its tag. */
-export function oneOfEachPair(nodes: PageNode[], oldTag: string, tree: PageTree): PageNode[] {
+/** A wrapper and the one control in it are one candidate: the wrapper, only if it is more like the old element. */
+export function oneOfEachPair(nodes: PageNode[], likenessOf: (node: PageNode) => number, tree: PageTree): PageNode[] {
   const all = new Set(nodes);
   const spare = new Set(
     nodes.filter(isControl).flatMap((wrapper) => {
       const [inner, another] = tree.subtreeOf(wrapper).slice(1).filter(isControl);
       if (!inner || another || !all.has(inner) || !captionOf(inner) || captionOf(inner) !== captionOf(wrapper))
         return [];
-      return wrapper.tag === oldTag && inner.tag !== oldTag ? inner : wrapper;
+      return likenessOf(wrapper) > likenessOf(inner) ? inner : wrapper;
     }),
   );
   return nodes.filter((node) => !spare.has(node));

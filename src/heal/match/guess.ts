@@ -1,13 +1,14 @@
 import { titledBy } from '../../browser/locate/fingerprint.ts';
 import { isControl, type Sketch, sketchOf } from '../../browser/locate/sketch.ts';
 import { hasItemRole } from '../../browser/tree/items.ts';
+import { isDialog } from '../../browser/tree/node-text.ts';
 import type { PageNode } from '../../flow/page-node.ts';
 import { candidatesIn, isOutOfReach, rowFinder } from './candidates.ts';
+import { codeTexts, codeWords, isFieldSketch, sameMark } from './marks.ts';
 import { type Candidate, decide, MARGIN, type Match, missingRow, type Search } from './match.ts';
 import { compareNames, graveKinds, isWithin, lacking, meaningOf } from './names.ts';
 import { counts, read, sketchFrom } from './reading.ts';
 import { BROKEN_TEXT, SYNONYMS } from './vocabulary.ts';
-import { codeTexts, codeWords, isFieldSketch, sameMark } from './weigh.ts';
 
 /** What stands in for a fingerprint's rivals and surroundings. */
 export interface Clues {
@@ -22,6 +23,7 @@ export interface Clues {
 const CERTAIN = 6;
 const LIKELY = 4;
 const ENOUGH = 4;
+const ALL_NEW = 'both its name and its role differ';
 const PAGE_FURNITURE = /^(navigation|banner|contentinfo)$/;
 
 /**
@@ -71,15 +73,17 @@ export function matchLocator(search: Search, { containers, rows, taken }: Clues)
         score < CERTAIN &&
         titledBy(node, tree) &&
         'its name picks it from a list, and that is an expected value',
-      changedKind && old.name !== now.name && 'both its name and its role differ',
+      changedKind && old.name !== now.name && ALL_NEW,
       changedKind && containers.length === 0 && isUsualTwin(old, node, search) && 'it may always have been there',
     ].find((reason) => typeof reason === 'string' && reason);
     return { node, score, evidence: [evidence], objection: objection || undefined, keys: reading.keys };
   });
   const match = decide(candidates, ENOUGH);
+  const keepsName = !!match.found && sketches.get(match.found.node)?.name === old.name;
   // Without a fingerprint, one that cannot be taken may still be the right one, and nothing is known to be gone.
   const doubters = candidates.filter(
-    ({ score, node }) => node !== match.found?.node && score > (match.found?.score ?? 0) - MARGIN,
+    ({ score, node, objection }) =>
+      node !== match.found?.node && score > (match.found?.score ?? 0) - MARGIN && !(keepsName && objection === ALL_NEW),
   );
   if (!match.found)
     return { ...match, gone: false, reason: match.gone ? 'No element is clearly the same one.' : match.reason };
@@ -94,13 +98,14 @@ export function matchLocator(search: Search, { containers, rows, taken }: Clues)
 
 /** A form's button often has a link of the same name in the header, and that link a button. A title or an outline repeats either. */
 function isUsualTwin(old: Sketch, node: PageNode, { tree }: Search): boolean {
-  if (!node.role && (!node.handler || tree.closest(node, hasItemRole))) return true;
+  const isTitleOrEntry = (above: PageNode) => hasItemRole(above) || (isDialog(above) && above.name === old.name);
+  if (!node.role && (!node.handler || tree.closest(node, isTitleOrEntry))) return true;
   if (old.kind === 'link') return !!node.submits;
   return node.role === 'link' && !!tree.closest(node, ({ role }) => PAGE_FURNITURE.test(role ?? ''));
 }
 
 function wordsInCode(sketch: Sketch, { handler = '' }: PageNode): Set<string> {
-  return new Set([...codeWords(sketch), ...meaningOf(handler)]);
+  return new Set([...codeWords(sketch), ...meaningOf([handler, ...(sketch.aliases ?? [])].join(' '))]);
 }
 
 function resemblance(
@@ -160,8 +165,7 @@ function withoutIcon({ marks: { icon, ...marks } = {}, ...sketch }: Sketch): Ske
 function isSameArea(old: Sketch, node: PageNode, { tree, run }: Search): boolean {
   if (isControl(node)) return false;
   const now = { ...sketchOf(node, tree, run), name: node.name ?? '' };
-  const isDialog = (kind: string) => /dialog$/.test(kind);
-  if (!old.name && old.kind) return isDialog(old.kind) && isDialog(now.kind);
+  if (!old.name && old.kind) return old.kind.endsWith('dialog') && isDialog(node);
   return (
     resemblance(old, now, node)[0] >= CERTAIN ||
     (old.kind === now.kind && compareNames(old.name, now.name) === 'reworded')

@@ -1,4 +1,5 @@
 import { type Fingerprint, isNamesake, pageMark, repeatingItem } from '../../browser/locate/fingerprint.ts';
+import { isInRow } from '../../browser/locate/row-marks.ts';
 import { isControl, type Sketch, sketchOf } from '../../browser/locate/sketch.ts';
 import { hasItemRole } from '../../browser/tree/items.ts';
 import type { PageTree } from '../../browser/tree/page-tree.ts';
@@ -6,9 +7,10 @@ import type { Run } from '../../browser/tree/query.ts';
 import { CONTROL_ROLES, type PageNode } from '../../flow/page-node.ts';
 import type { Purpose } from '../runner/protocol.ts';
 import { candidatesIn, isOutOfReach, oneOfEachPair, rowFinder } from './candidates.ts';
+import { alone, isFieldSketch, type Standards, sameMark } from './marks.ts';
 import { type Reading, spelled, type Wanted } from './reading.ts';
 import { wasRival } from './rivals.ts';
-import { isFieldSketch, type Standards, sameMark, type Weighing, weigh } from './weigh.ts';
+import { type Weighing, weigh } from './weigh.ts';
 
 /** An element that a spec has lost, and the page that it is looked for in. */
 export interface Search {
@@ -18,6 +20,8 @@ export interface Search {
   purpose: Purpose;
   /** Where the locator finds several elements, those. */
   among?: PageNode[];
+  /** The other control that the locator finds now. */
+  impostor?: PageNode;
 }
 
 export interface Candidate extends Pick<Weighing, 'score' | 'evidence' | 'objection'> {
@@ -48,11 +52,18 @@ export function matchFingerprint(old: Fingerprint, search: Search): Match {
   // A caption beside a field, or over a section, may be reworded. The text of a row may not.
   const keysBind = !!asserts || (!!old.repeated && !(isFieldSketch(old) && !old.name));
   const rowOf = rowFinder(tree, keys);
-  const pool = search.among ?? oneOfEachPair(candidatesIn(tree, purpose, old.kind, wasControl), old.tag, tree);
+  const likenessOf = (node: PageNode) =>
+    Number(node.tag === old.tag) + Number(sketchOf(node, tree, run).marks?.handler === old.marks?.handler);
+  const all = search.among ?? oneOfEachPair(candidatesIn(tree, purpose, old.kind, wasControl), likenessOf, tree);
+  const { row } = old;
+  const inOldRow = row ? all.slice(0, MOST_WEIGHED).filter((node) => isInRow(node, row, tree, run)) : [];
+  const pool = inOldRow.length > 0 ? inOldRow : all;
   const inRow = new Set(keys.length > 0 ? pool.filter(rowOf) : pool);
   const isOutsideRows = (node: PageNode) => !tree.closest(node, hasItemRole);
+  const hasOldId = ({ attributes }: PageNode) => !!old.marks?.id && attributes?.id === old.marks.id;
   // What was no row's control may have moved into a menu's list.
-  const mayHaveMoved = (node: PageNode) => isOutsideRows(node) || (!old.listed && !repeatingItem(node, tree));
+  const mayHaveMoved = (node: PageNode) =>
+    isOutsideRows(node) || (!old.listed && (hasOldId(node) || !repeatingItem(node, tree)));
   const nodes = pool.filter((node) => inRow.has(node) || (!keysBind && mayHaveMoved(node))).slice(0, MOST_WEIGHED);
   if (inRow.size === 0 && keys.length > 0 && (keysBind || nodes.length === 0))
     return (
@@ -74,6 +85,7 @@ export function matchFingerprint(old: Fingerprint, search: Search): Match {
     const objection = isRival
       ? 'it was there before, beside the old one'
       : (weighing.objection ??
+        (node === search.impostor ? 'it has taken the place of the old one' : undefined) ??
         objectionInPlace(old, now, weighing, {
           node,
           tree,
@@ -81,6 +93,8 @@ export function matchFingerprint(old: Fingerprint, search: Search): Match {
           keyed: keys.length > 0,
           inRow: inRow.has(node),
           counted: reading.positional,
+          inOldRow: inOldRow.length > 0,
+          wasNamed: reading.names.length > 0,
         }));
     return { ...weighing, node, score, isRival, objection, keys: inRow.has(node) ? keys : [] };
   });
@@ -104,7 +118,7 @@ function inRenamedArea(old: Fingerprint, pool: PageNode[], { tree, run }: Search
       twins.filter(({ now }) => now.marks?.[mark] === value).length === 1,
   );
   const candidates = twins.map(({ node, now }): Candidate => {
-    const weighing = weigh(old, now, { rivals: old.rivals, unreliable: new Set() });
+    const weighing = weigh(old, now, alone(old));
     const isIt = own.some(([mark, value]) => now.marks?.[mark] === value);
     const objection = isIt ? weighing.objection : 'it may belong to one of the other sections';
     return { ...weighing, node, objection, keys: [] };
@@ -166,31 +180,39 @@ interface Standing {
   inRow: boolean;
   /** The old locator picked by position. */
   counted: boolean;
+  /** It is in the row that the old locator counted its way to. */
+  inOldRow: boolean;
+  /** The old locator had the control's name in it. */
+  wasNamed: boolean;
 }
 
 function objectionInPlace(
   old: Fingerprint,
   now: Sketch,
   { likeness, identifiedBy }: Weighing,
-  { node, tree, asserts, keyed, inRow, counted }: Standing,
+  { node, tree, asserts, keyed, inRow, counted, inOldRow, wasNamed }: Standing,
 ): string | undefined {
   const keepsName = old.name === now.name;
   const identified = identifiedBy.length > 0;
   const hasOwnId = identifiedBy.includes('id');
   if (node.role && !old.ariaHidden && isOutOfReach(node, tree))
     return 'it is behind a dialog, or hidden from assistive technology';
-  if (!inRow && !identified) return 'the text that stood beside it is gone';
+  const hadTwins = !old.name || old.rivals.some(({ name }) => isNamesake(name, old.name));
+  // The text was then only a way to a control that no locator could name.
+  const isKnownByName = counted && !wasNamed && keepsName && !hadTwins && !old.listed;
+  if (!inRow && !identified && !isKnownByName) return 'the text that stood beside it is gone';
   if (asserts === 'presence' && !keepsName) return 'the asserted text is not its text';
   if (asserts && asserts !== 'state' && (old.heading !== now.heading || old.inDialog !== now.inDialog))
     return 'it stands in another part of the page';
-  if (old.repeated && !keyed && !hasOwnId && (old.before !== now.before || old.heading !== now.heading))
+  if (old.repeated && !keyed && !hasOwnId && !inOldRow && (old.before !== now.before || old.heading !== now.heading))
     return 'it belongs to another item';
-  const hadTwins = !old.name || old.rivals.some(({ name }) => isNamesake(name, old.name));
-  if (counted && hadTwins && !hasOwnId) return 'the old one was told from others like it only by its position';
+  const isOwnInRow = inOldRow && (identified || (old.before === now.before && old.place === now.place));
+  if (counted && hadTwins && !hasOwnId && !isOwnInRow)
+    return 'the old one was told from others like it only by its position';
   if (!old.titles || likeness === 'same') return undefined;
   // The items of a menu have ids and addresses that a person chose. Those of data have numbers.
   const isMenuEntry = identifiedBy.some(
-    (mark) => /^(id|testid|href)$/.test(mark) && !/[\d*]/.test(old.marks?.[mark] ?? ''),
+    (mark) => /^(id|testid|href|data-(i18n|l10n-id))$/.test(mark) && !/[\d*]/.test(old.marks?.[mark] ?? ''),
   );
   const isRetitled = old.titles === 'item' && identified && (likeness !== 'unrelated' || isMenuEntry);
   return isRetitled ? undefined : 'its name is what picks it from a list, and that is an expected value';

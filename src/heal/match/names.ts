@@ -6,9 +6,11 @@ import {
   GRAVE_KINDS,
   NEGATIONS,
   OPPOSITES,
+  PANELS,
   QUALIFIERS,
   SAME_WORDS,
   SYNONYMS,
+  WIDGET_WORDS,
 } from './vocabulary.ts';
 
 /** How a new name stands to an old one, closest first. */
@@ -16,7 +18,7 @@ export type Likeness = 'same' | 'equivalent' | 'reworded' | 'synonym' | 'related
 
 const segmenter = new Intl.Segmenter('en', { granularity: 'word' });
 
-function plainWords(text: string): string[] {
+export function plainWords(text: string): string[] {
   const spaced = text
     .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
     .normalize('NFD')
@@ -54,6 +56,8 @@ export function meaningOf(text: string): Set<string> {
 
 export const lacking = (these: Set<string>, those: Set<string>) => [...these].filter((word) => !those.has(word));
 
+export const isTelling = (word: string) => !WIDGET_WORDS.has(word) && !GENERIC_NOUNS.has(word);
+
 export function isWithin(these: Set<string>, those: Set<string>): boolean {
   return these.size > 0 && lacking(these, those).length === 0;
 }
@@ -87,15 +91,31 @@ export function compareNames(oldName: string, newName: string): Likeness {
   return lacking(loosely, newly).length < loosely.size ? 'related' : 'unrelated';
 }
 
+export function isCounterpart(oldName: string, newName: string): boolean {
+  return lacking(meaningOf(newName), meaningOf(oldName)).some((word) => COUNTERPARTS.has(word));
+}
+
 /** Small words count for nothing in a name, and yet Apply for credit is not Apply, nor is Default value Field value. */
 export function isRepurposed(oldName: string, newName: string): boolean {
   const [before, after] = [plainWords(oldName), plainWords(newName)];
   const was = meaningOf(oldName);
-  if (lacking(meaningOf(newName), was).some((word) => COUNTERPARTS.has(word))) return true;
+  if (isCounterpart(oldName, newName)) return true;
   const saysMore = (words: string[]) => lacking(meaningOf(words.join(' ')), was).length > 0;
   if (after.includes('for') && !before.includes('for')) return saysMore(after.slice(after.indexOf('for') + 1));
   const isReplaced = before.length > 1 && !after.includes(before[0] as string) && saysMore(after);
   return isReplaced && isWithin(was, GENERIC_NOUNS);
+}
+
+/** Edit this post, and Edit this article: either word stands for whatever the control is on. */
+export function isOfThisThing(oldName: string, newName: string): boolean {
+  const [before, after] = [oldName, newName].map((name) => plainWords(name).slice(0, -1).join(' '));
+  return before === after && !!before?.endsWith(' this');
+}
+
+/** The new name only adds where it is, as Remove from cart does on the cart's page. */
+export function addsOnlyPlace(oldName: string, newName: string, around: Set<string>): boolean {
+  const [, deed = '', place = ''] = /^(.+) (?:from|in|on|to) (.+)$/.exec(plainWords(newName).join(' ')) ?? [];
+  return /^(same|equivalent)$/.test(compareNames(oldName, deed)) && isWithin(meaningOf(place), around);
 }
 
 function opposes(was: Set<string>, now: Set<string>, dropped: string[], added: string[]): boolean {
@@ -110,6 +130,9 @@ function opposes(was: Set<string>, now: Set<string>, dropped: string[], added: s
   const [oldKinds, newKinds] = [graveKinds(was), graveKinds(now)];
   // To discard is to delete a thing, or to cancel an edit.
   if (now.has('discard') && was.has('cancel') && now.size === was.size) return false;
+  const isOfPanel = [...now].some((word) => PANELS.has(word));
+  if (isOfPanel && dropped.some((word) => /^(hide|collapse)$/.test(word)) && now.has('close') && newKinds.size === 1)
+    return false;
   if (lacking(newKinds, oldKinds).length > 0) return true;
   if (newKinds.size > 0 && added.some((word) => /^(all|every)/.test(word))) return true;
   return lacking(oldKinds, newKinds).length > 0 && (added.length === 0 || added.some((word) => SYNONYMS.has(word)));

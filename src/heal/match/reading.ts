@@ -1,5 +1,5 @@
 import type { Sketch } from '../../browser/locate/sketch.ts';
-import { type Chain, type Link, linksOf, optionsOf, plainValue } from '../../flow/chain.ts';
+import { type Chain, isPositional, type Link, linksOf, optionsOf, plainValue } from '../../flow/chain.ts';
 import { code } from '../../flow/code.ts';
 import { collapse } from '../../flow/text.ts';
 
@@ -62,7 +62,7 @@ export function read(chain: Chain): Reading {
     keys: [],
     areas: [],
     names: [],
-    positional: chain.some(({ name }) => /^(first|last|nth)$/.test(name)),
+    positional: isPositional(chain),
   };
   for (const [index, link] of chain.entries()) {
     const searcher = chain.slice(0, index + 1).findLast(isSearch) ?? link;

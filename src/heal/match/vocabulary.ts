@@ -28,13 +28,18 @@ export const COMPOUNDS: [RegExp, string][] = [
 /** Two spellings of one thing, which no page would put side by side. */
 export const SAME_WORDS = tableOf(
   `signup register | cart basket bag trolley | setting preference | ok okay | all everything | quantity qty | color colour |
-  favorite favourite | catalog catalogue | info information | previous prev | shipping delivery | coupon voucher`,
+  favorite favourite | catalog catalogue | info information | previous prev | shipping delivery | coupon voucher |
+  config configuration | admin administration | sync synchronise synchronize | doc documentation | repo repository |
+  stat statistic | org organisation organization | env environment | app application`,
 );
 
 /** They say nothing about which control it is. */
 export const FILLERS = setOf(
   'a an the your my our this that to for of by please now here change button btn link field input box control optional required',
 );
+
+/** An id starts with one of these by convention. */
+export const ID_PREFIXES = setOf('app ui js qa e2e el');
 
 /** Near enough for a new caption, though a page may have both. */
 export const SYNONYMS = tableOf(
@@ -57,7 +62,9 @@ export const GRAVE_KINDS = tableOf(
 );
 
 /** What a form's one submit button does not turn into by getting a new caption. */
-export const OTHER_DEEDS = setOf('print preview share export download copy duplicate help edit refresh draft later');
+export const OTHER_DEEDS = setOf(
+  'print preview share export download copy duplicate help edit refresh draft later check validate test estimate',
+);
 
 /** They make another action of the same verb: Publish, and Publish later. */
 export const QUALIFIERS = setOf(
@@ -88,6 +95,9 @@ export const PROMPTS = setOf('enter type write add choose select pick search fin
 export const WIDGET_WORDS = setOf(
   'menu dropdown option picker selector panel pane dialog tab icon toggle open show view display as',
 );
+
+/** To close one of these is only to hide it. */
+export const PANELS = setOf('panel pane sidebar drawer menu toolbar');
 
 /** What a page shows when the code behind a caption has failed. */
 export const BROKEN_TEXT =
