@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { getDefaultEnvironment } from '@modelcontextprotocol/client/stdio';
 import { connectMcp } from './connection.ts';
 import { describeMachine, median } from './report.ts';
 
@@ -13,7 +14,8 @@ const weavetab = join(import.meta.dirname, '../dist/weavetab.js');
 const scratch = mkdtempSync(join(tmpdir(), 'hover-bench-'));
 const homes = { bare: join(scratch, 'bare'), hooked: join(scratch, 'hooked') };
 const sides = ['bare', 'hooked'] as const;
-const envFor = (home: string) => ({ ...process.env, WEAVETAB_HOME: home }) as Record<string, string>;
+// What an MCP client passes on, as in the other benchmarks. NODE_EXTRA_CA_CERTS, for one, slows every start of Node.
+const envFor = (home: string) => ({ ...getDefaultEnvironment(), WEAVETAB_HOME: home });
 
 /** Each has a tool, a before-hook and an after-hook, so a call makes ten trips to other processes. */
 function install(name: string): void {

@@ -7,7 +7,7 @@ import { claudeCodeEnv, scriptedModel } from '../../test/helpers/claude-code.ts'
 import { startVite, viteProject } from '../../test/helpers/service.ts';
 import { handsOn, launchOwnBrowser, sitAt } from '../../test/helpers/widget.ts';
 import { createMembersApp, sampleMembers } from '../apps/members.ts';
-import { createTasksApp } from '../apps/tasks.ts';
+import { addTask, createTasksApp } from '../apps/tasks.ts';
 import { describeMachine } from '../report.ts';
 import { fillSuite } from '../scale/suite.ts';
 import { tableOf } from '../scale/table.ts';
@@ -15,6 +15,7 @@ import { stopwatch } from './stopwatch.ts';
 
 const ROUNDS = 3;
 const editButton = (row) => `tbody tr:nth-child(${row}) button`;
+const lastStep = (number) => `.steps li:nth-child(${number}):not(.typing)`;
 
 function part(name, unit, usual, run) {
   test(name, async () => console.log(`\n${await tableOf({ unit, usual, run })}\n`));
@@ -27,11 +28,6 @@ async function serve(app) {
 }
 
 const serveMembers = (rows) => serve(createMembersApp(sampleMembers(rows), { needsSignIn: false }));
-
-async function addTask(person, number) {
-  await person.click('[name=task]');
-  await person.type(`Task ${number}`);
-}
 
 async function save(person, watch, name) {
   await person.press('Save');
@@ -83,7 +79,6 @@ part('panel', 'rows', 2000, async (rows, time) => {
 part('record', 'rows', 2000, async (rows, time) => {
   const person = await sitAt(`${await serveMembers(rows)}/`);
   const watch = stopwatch(person, time);
-  const lastStep = (number) => `.steps li:nth-child(${number}):not(.typing)`;
   await person.press('Open Hoverweave');
   await watch.press('Record, to the clean window', 'Record', '.bar .live');
   await person.press('Open Hoverweave');
@@ -107,19 +102,20 @@ part('record', 'rows', 2000, async (rows, time) => {
 part('flow', 'steps', 20, async (length, time) => {
   const person = await sitAt(`${await serve(createTasksApp())}/`);
   const watch = stopwatch(person, time);
-  await person.record();
+  const steps = Array.from({ length: length / 2 }, (_, index) => addTask(index + 1)).flat();
+  await person.service.call('browser_act', { steps });
   await person.press('Open Hoverweave');
-  const spare = 4;
-  for (let task = 1; task <= (length + spare) / 2; task++) {
-    await addTask(person, task);
+  await person.press('Steps');
+  await watch.press('Record more steps', 'Record more steps', '.recording');
+  for (let round = 1; round <= ROUNDS; round++) {
+    await person.click('[name=task]');
+    await person.type(`Spare ${round}`);
     await watch.until('.typing');
-    const step = `.steps li:nth-child(${2 * task + 1}):not(.typing)`;
-    if (task >= length / 2) await watch.click('Record: a click, to its step', 'form button', step);
-    else await person.click('form button').then(() => watch.until(step));
+    await watch.click('Record: a click, to its step', 'form button', lastStep(1 + length + 2 * round));
   }
   await watch.press('Stop recording', 'Stop recording', '.more');
-  for (let last = length + spare; last > length; last--)
-    await watch.press('Delete a step', `Delete step ${last + 1}`, `.steps li:nth-child(${last}):last-child`);
+  for (let last = length + 2 * ROUNDS; last > length; last--)
+    await watch.press('Delete a step', `Delete step ${last + 1}`, `${lastStep(last)}:last-child`);
   await save(person, watch, 'tasks');
   await person.service.close();
 });
@@ -129,15 +125,7 @@ part('suite', 'specs', 50, async (count, time) => {
   const watch = stopwatch(person, time);
   await fillSuite({ ...person.project, call: (name, args) => person.service.call(name, args) }, count);
   await person.press('Open Hoverweave');
-  for (let round = 1; round <= ROUNDS; round++) {
-    await watch.press('Record, to the clean window', 'Record', '.bar .live');
-    await addTask(person, round);
-    await person.click('form button');
-    await person.waitForSteps(3);
-    await person.press('Stop recording');
-    await watch.until('.more');
-    await save(person, watch, `more-${round}`);
-  }
+  for (let round = 1; round <= ROUNDS; round++) await save(person, watch, `more-${round}`);
   await person.service.close();
 });
 

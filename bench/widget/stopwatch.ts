@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 
-const PATIENCE = 300_000;
+const PATIENCE = 180_000;
 /** A person's own pace, in which the widget's animations end. */
 const PAUSE = 300;
 
