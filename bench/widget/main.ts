@@ -29,11 +29,19 @@ async function serve(app) {
 
 const serveMembers = (rows) => serve(createMembersApp(sampleMembers(rows), { needsSignIn: false }));
 
-async function save(person, watch, name) {
+async function sitAtFlow(length) {
+  const person = await sitAt(`${await serve(createTasksApp())}/`);
+  const steps = Array.from({ length: length / 2 }, (_, index) => addTask(index + 1)).flat();
+  await person.service.call('browser_act', { steps });
+  await person.press('Open Hoverweave');
+  return person;
+}
+
+async function save(person, watch, name, label = 'Save') {
   await person.press('Save');
   await person.press('Playwright spec');
   await person.type(name);
-  await watch.press('Save, with its proof', 'Prove and save', '.saved:not(.unproven)', name);
+  await watch.press(label, 'Prove and save', '.saved:not(.unproven)', name);
 }
 
 part('panel', 'rows', 2000, async (rows, time) => {
@@ -100,11 +108,8 @@ part('record', 'rows', 2000, async (rows, time) => {
 });
 
 part('flow', 'steps', 20, async (length, time) => {
-  const person = await sitAt(`${await serve(createTasksApp())}/`);
+  const person = await sitAtFlow(length);
   const watch = stopwatch(person, time);
-  const steps = Array.from({ length: length / 2 }, (_, index) => addTask(index + 1)).flat();
-  await person.service.call('browser_act', { steps });
-  await person.press('Open Hoverweave');
   await person.press('Steps');
   await watch.press('Record more steps', 'Record more steps', '.recording');
   for (let round = 1; round <= ROUNDS; round++) {
@@ -116,7 +121,13 @@ part('flow', 'steps', 20, async (length, time) => {
   await watch.press('Stop recording', 'Stop recording', '.more');
   for (let last = length + 2 * ROUNDS; last > length; last--)
     await watch.press('Delete a step', `Delete step ${last + 1}`, `${lastStep(last)}:last-child`);
-  await save(person, watch, 'tasks');
+  await save(person, watch, 'tasks', 'Save after deleting steps');
+  await person.service.close();
+});
+
+part('save', 'steps', 20, async (length, time) => {
+  const person = await sitAtFlow(length);
+  await save(person, stopwatch(person, time), 'tasks');
   await person.service.close();
 });
 
