@@ -43,6 +43,9 @@ const table = (last) =>
   `<table><tr><td>Ada<td>1<tr><td>Bo<td>2<tr>${last('<a href="#" onclick="fetchPage()" it>')}</table>`;
 const withTwin = (top, bottom, twin) =>
   `<h1>Memo</h1><p class="top">Top${top}</p><hr><b>Tips</b><p>${twin && tool(twin, 'cross')}</p><b>End</b><hr><p>Foot${bottom}</p>`;
+const more = (mark) => `<button id="more" ${mark}>${icon('caret')}</button>`;
+const menu = (title, first, second) =>
+  `<ul><li><button>${title}</button>${first}</li></ul><ol><li>Help${second}</li></ol>`;
 const strip = (title, control) => `<div class="strip"><b>${title}</b>${control}</div>`;
 const caret = (name, more = '') => button(icon('caret'), name, `class="${name}" ${more}`);
 
@@ -147,6 +150,12 @@ const RULES = {
     withTwin('', tool('close', 'cross'), ''),
     { written: [link('locator', code.value('.top')), role('button', 'close')] },
   ],
+  'an id that has left a list item which is still there': [
+    menu('Run', more('it'), ''),
+    menu('Run', '', more('it')),
+    menu('Stop', more(''), ''),
+    { written: [role('listitem'), having('Run'), link('locator', code.value('#more'))] },
+  ],
   'an icon that only looks like that of the next strip': [
     `<div>${strip('Tabs', caret('tabs', 'it'))}${strip('Tools', caret('tools'))}</div>`,
     `<div>${strip('Tabs', '')}${strip('Tools', caret('tools'))}</div><p>End</p>${caret('tabs', 'it')}`,
@@ -213,6 +222,8 @@ describe('a locator that still finds something', () => {
   const upload = (label, deed) => `<input type="file" aria-label="${label}" onchange="${deed}()" it>`;
   const byType = { written: [link('locator', code.value('[type=file]'))] };
   const byClass = { written: [link('locator', code.value('.extra'))] };
+  const inRow = (tag) =>
+    `<div style="cursor: pointer">Ada <${tag} class="extra" style="padding: 5px" it></${tag}></div><p style="cursor: pointer">Ada</p>`;
   const extra = (picture, deed) =>
     bar(button(`<i class="fa-${picture}"></i>`, deed, 'class="extra" style="height: 9px" it'));
 
@@ -226,6 +237,7 @@ describe('a locator that still finds something', () => {
 
   test.each([
     ['name', upload('Avatar', 'setAvatar'), upload('Portrait', 'setAvatar'), byType],
+    ['tag', inRow('button'), inRow('span'), byClass],
     ['code', extra('funnel', 'narrow'), extra('funnel', 'openFilters'), byClass],
   ])('is left alone where only the %s changed', async (_, before, after, options) => {
     expect(await heal(before, after, options)).toEqual({ locator: undefined });

@@ -49,10 +49,8 @@ export function addOwnerTraits(element: Element, node: PageNode, handler: unknow
   const names = new Set<unknown>();
   let drawsOnlyIt = true;
   for (const { key, props, element: drawn } of owners) {
-    if (drawn instanceof Element && drawn !== element) {
-      if (!drawn.contains(element)) break;
-      drawsOnlyIt &&= drawn.childElementCount === 1;
-    }
+    if (drawn instanceof Element && drawn !== element)
+      drawsOnlyIt &&= drawn.childElementCount === 1 && drawn.contains(element);
     if (drawsOnlyIt) names.add(key);
     if (!props || typeof props !== 'object') continue;
     if (handler)

@@ -63,7 +63,9 @@ export function matchFingerprint(old: Fingerprint, search: Search): Match {
   const hasOldId = ({ attributes }: PageNode) => !!old.marks?.id && attributes?.id === old.marks.id;
   // What was no row's control may have moved into a menu's list.
   const mayHaveMoved = (node: PageNode) =>
-    isOutsideRows(node) || (!old.listed && (hasOldId(node) || !repeatingItem(node, tree)));
+    isOutsideRows(node) ||
+    (!old.listed && !repeatingItem(node, tree)) ||
+    (hasOldId(node) && (!old.listed || inRow.size > 0));
   const nodes = pool.filter((node) => inRow.has(node) || (!keysBind && mayHaveMoved(node))).slice(0, MOST_WEIGHED);
   if (inRow.size === 0 && keys.length > 0 && (keysBind || nodes.length === 0))
     return (

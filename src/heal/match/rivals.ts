@@ -60,8 +60,10 @@ export function isMistaken(
   const { row } = old;
   const isInOldRow = (node: PageNode) => !!row && isInRow(node, row, tree, run);
   if (row && !isInOldRow(control) && tree.nodes.filter(isControl).slice(0, MOST_SEARCHED).some(isInOldRow)) return true;
-  const now = sketchOf(control, tree, run);
   const standards = alone(old);
+  // In a row that can be clicked, a button that became a span is no longer seen as a control of its own.
+  if (control !== found && weigh(old, sketchOf(found, tree, run), standards).identifiedBy.length > 0) return false;
+  const now = sketchOf(control, tree, run);
   const weighing = weigh(old, now, standards);
   const changed = (mark: string) => !!now.marks?.[mark] && old.marks?.[mark] !== now.marks[mark];
   const looksOtherwise = old.name
