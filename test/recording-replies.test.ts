@@ -80,6 +80,11 @@ describe('what a step reports', () => {
 });
 
 describe('settling', () => {
+  const added = (tag, style) =>
+    `document.body.appendChild(Object.assign(document.createElement('${tag}'), { style: '${style}', height: 9 }))`;
+  const painting = (style) => `let left = 12; const pen = ${added('canvas', style)}.getContext('2d');
+    (function next() { pen.clearRect(0, 0, 9, 9); left-- ? requestAnimationFrame(next) : say('Arrived') })()`;
+
   const showing = (code) => `<button onclick="${code}">Go</button>`;
   const routes = {
     '/slow': json('Arrived', { after: 150 }),
@@ -95,6 +100,11 @@ describe('settling', () => {
       'a transition': `style.transition = 'margin .3s'; ontransitionend = () => say('Arrived'); style.margin = '40px'`,
       'frames that show nothing': `let left = 12; (function next() { left-- ? requestAnimationFrame(next) : say('Arrived') })()`,
       'frames that paint and also move text': `let left = 12; const pen = document.createElement('canvas').getContext('2d'); const next = () => { pen.clearRect(0, 0, 9, 9); style.margin = left + 'px'; left-- ? requestAnimationFrame(next) : say('Arrived') }; next()`,
+      'frames that paint a chart': `setTimeout(say, 0, 'Drawing'); ${painting('')}`,
+      'frames that paint a loading bar before any result': `say('Loading'); ${painting('position:fixed')}`,
+      'a timer that follows an animation': `animate({ opacity: 0.5 }, 900).finished.then(() => setTimeout(say, 150, 'Arrived'))`,
+      'a backdrop': `${added('div', 'position:fixed;inset:0')}.animate({ opacity: 0 }, 900).onfinish = () => say('Arrived')`,
+      'a view transition': `document.startViewTransition(() => say('Leaving')).finished.then(() => say('Arrived'))`,
       'a worker': `const worker = new Worker(window.URL.createObjectURL(new Blob(['onmessage = () => postMessage(1)']))); worker.onmessage = () => say('Arrived'); worker.postMessage(1)`,
       'a navigation from a timer': `setTimeout(() => location = '/slow', 100)`,
     }),
@@ -111,19 +121,36 @@ describe('settling', () => {
         setTimeout(() => ends.push('timer'), 300);
         await Promise.all([fade(text, 800), fade(shade, 900), fade(text, 1000)]);
         say(ends.join(' '));
-        for (;;) await fade(text, 1000);
+        for (let turn = 0; ; turn++) {
+          text.textContent = ['Trains', 'Buses'][turn % 2];
+          await fade(text, 1000);
+        }
       }</script>`);
     const reply = await app.act(click('button'));
     expect(reply).toContain('timer 800 900 1000');
-    expect(reply).not.toContain('still busy');
+    expect(reply).not.toMatch(/still busy|\+ (Trains|Buses)/);
+  });
+
+  test('an animation in a shadow root is waited for', async () => {
+    await app.open(`<div id="host"><template shadowrootmode="open"><div><slot></slot></div></template>
+      ${showing(`host.shadowRoot.firstChild.animate({ opacity: 0.5 }, 900).onfinish = () => say('Arrived')`)}</div>`);
+    expect(await app.act(click('button'))).toContain('Arrived');
+  });
+
+  test('the items of a long list that fade in one after another have all been seen', async () => {
+    await app.open(`<style>@keyframes in { from { opacity: 0 } } li { animation: in 0.4s 0.5s both } .late { animation-delay: 0.7s }</style>
+      <ul id="list" hidden>${times(70, (n) => `<li>Song ${n}`)}<li class="late">Encore</ul>${showing('list.hidden = false')}`);
+    await app.act(click('button'));
+    expect(await app.snapshot({ page: 1 })).toMatch(/Song 70.*Encore/s);
   });
 
   test.each(['pen.clearRect(0, 0, 9, 9)', 'bar.width = frames'])(
-    'frames that only paint are left: %s',
+    'frames that only paint a loading bar over a changed page are left: %s',
     async (paint) => {
-      await app.open('<canvas id="bar"></canvas>');
+      await app.open('<canvas id="bar" height="9" style="position:fixed"></canvas>');
       const framesWaited = await app.evaluate(`async () => {
         let frames = 0;
+        setTimeout(say, 0, 'Loaded');
         const pen = bar.getContext('2d');
         (function draw() { frames++; ${paint}; requestAnimationFrame(draw) })();
         await window[Symbol.for('hoverweave.agent')].untilQuiet(5000);

@@ -76,7 +76,7 @@ describe('target forms', () => {
 
 test('a page is read in spite of fields named like members of their form, a patched Array and a frame without scripts', async () => {
   const page = await app.open(`<script>Array.prototype.toJSON = () => 'patched'</script>
-    <form onsubmit="say('did book'); return false">${['children', 'matches', 'title', 'id'].map((name) => `<input name="${name}">`).join('')}<button>Book</button></form>
+    <form onsubmit="say('did book'); return false">${['children', 'matches', 'title', 'id', 'shadowRoot'].map((name) => `<input name="${name}">`).join('')}<button>Book</button></form>
     <iframe sandbox srcdoc="<p>Your ticket</p><details><summary>Terms</summary>did read</details>"></iframe>`);
   expect(page).toContain('Your ticket');
   expect(await did(click('button "Book"'))).toBe('book');
@@ -90,10 +90,39 @@ test('a control that is drawn anew as it scrolls into view is still clicked, and
   expect(await did(click('button "Book"'))).toBe('new');
 });
 
+describe('a list that reuses its rows', () => {
+  const row = `<li><span></span> <button onclick="pick(this.previousElementSibling.textContent)">Pick</button>`;
+  const list = (more) => `<ul id="list" style="margin:0">${row.repeat(4)}</ul><script>
+    let pick = (name) => say('did ' + name);
+    const show = (names) => [...list.children].forEach((item, index) => item.firstChild.textContent = names[index] ?? '');
+    show(['Ann', 'Bob', 'Cy', 'Di']);</script>${more}`;
+  const reorder = `show(['Cy', 'Ann', 'Bob', 'Di'])`;
+
+  test.each([
+    [
+      'behind a loading screen',
+      `<div id="veil" style="position:fixed;inset:0"></div><script>
+        const hit = document.elementFromPoint.bind(document);
+        document.elementFromPoint = (x, y) => (setTimeout(() => { ${reorder}; veil.remove() }, 100), hit(x, y))</script>`,
+    ],
+    ['as it scrolls into view', `<script>list.style.marginTop = '3000px'; onscroll = () => ${reorder}</script>`],
+  ])('gets the click in the row that was named: %s', async (_, more) => {
+    await app.open(list(more));
+    expect(await did(click('button "Pick"', 'listitem "Bob"'))).toBe('Bob');
+  });
+
+  test('does not pass a ref on to another item', async () => {
+    const reply = await app.open(list(`<script>pick = (name) => { say(name); show(['Bob', 'Cy', 'Di']) }</script>`));
+    const [ann, bob] = reply.match(/(?<="Pick" \[)e\d+/g);
+    expect(await app.refused(click(ann), click(bob))).toContain(`${bob} now belongs to another item`);
+    expect(await app.evaluate('() => said.textContent')).toBe('Ann');
+  });
+});
+
 test('cells and items have the role that their own table or list gives them', async () => {
   const inner = '<table role="presentation"><tr><td>Layout</table><table><tr><td>Plain</table>';
   await app.open(`<table role="grid"><tr><td>First<td>${inner}<td>Last</table>
-    <ul role="none"><li>Bare<ul><li>Listed</ul></ul>`);
+    <ul role="none"><li>Bare<menu><li>Listed</menu></ul>`);
   const named = ['gridcell "First"', 'cell "Plain"', 'gridcell "Last"', 'listitem "Listed"'];
   await app.act(...named.map((on) => ({ do: 'hover', on })));
   expect(await app.refused(click('gridcell'))).toContain('3 elements match');

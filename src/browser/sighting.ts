@@ -5,24 +5,35 @@ import { messageOf } from '../project/errors.ts';
 import { askAgent } from './mirror.ts';
 
 const ENGINE = 'hoverweave';
-const LET_GO = 'The sighted element has left the page';
+const LET_GO = 'The sighted element may have changed';
 
 let searches = 0;
 
 /** Runs in the world where Playwright acts. `report` passes on what the locator before it found, and `held` gives that again. */
 function createEngine(eventName: string, letGo: string) {
   let held: { token?: string; element: Element } | undefined;
+  // After any change the locator may mean another element: lists reuse their rows for other items.
+  const observer = new MutationObserver(() => {
+    held = undefined;
+    observer.disconnect();
+  });
+  const watchAround = (node: Node) => {
+    const root = Node.prototype.getRootNode.call(node);
+    observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+    if (root instanceof ShadowRoot) watchAround(root.host);
+  };
   return {
     queryAll(element: Element, body: string): Element[] {
       const [verb, token] = body.split(' ');
       if (verb === 'report') {
         held = { token, element };
+        watchAround(element);
         EventTarget.prototype.dispatchEvent.call(
           element,
           new CustomEvent(eventName, { composed: true, detail: token }),
         );
       }
-      if (!held || held.token !== token || !held.element.isConnected) throw new Error(letGo);
+      if (!held || held.token !== token) throw new Error(letGo);
       return [held.element];
     },
   };
@@ -67,7 +78,7 @@ export function byShortcut(locator: Locator, shortcut: string): Locator {
   ];
 }
 
-/** Whether an action by a shortcut ended before any input, because the page drew its element anew. */
+/** Whether an action by a shortcut ended before any input, because the page had changed. */
 export function wasLetGo(error: unknown): boolean {
   return messageOf(error).split('\n', 1).join().includes(LET_GO);
 }

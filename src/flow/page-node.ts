@@ -100,6 +100,8 @@ export interface Approach {
   coveredBy?: number;
   /** The element that the pointer has to be over for it to show. */
   revealedBy?: number;
+  /** The page has changed since it was last read. */
+  outdated?: boolean;
 }
 
 /** What a locator found. */
@@ -119,7 +121,7 @@ export interface PageAgent {
   /** `approached` is the id of the element whose approach is wanted. */
   identify(elements: unknown[], approached?: number): Sighting;
   /** The same for the elements that were reported with this token. */
-  sighted(token: string, approached?: number): Sighting;
+  sighted(token: string, approached?: number): Promise<Sighting>;
 }
 
 export const AGENT_KEY = 'hoverweave.agent';

@@ -25,12 +25,9 @@ interface TaskKind {
   dueIn?: number;
 }
 
-type Effect = 'canvas' | 'page';
-
 const BACKGROUND: Cause = { step: -1, trail: [] };
 // Enough for any chain of awaits, so that a cause lasts as long as the task that it began in.
 const MICROTASKS_PER_TASK = 60;
-const PAINTING_FRAMES = 3;
 
 export const now = performance.now.bind(performance);
 const nextMicrotask = queueMicrotask.bind(window);
@@ -39,9 +36,6 @@ export const tasks = new Set<Task>();
 /** The cause of the events that a request, socket or worker sends. */
 export const sources = new WeakMap<EventTarget, Cause>();
 
-/** What the code that ran for a cause has changed. */
-const effects = new WeakMap<Cause, Effect>();
-
 let step = 0;
 let running: Cause | undefined;
 let lastPosted = BACKGROUND;
@@ -49,6 +43,11 @@ let onTaskEnd: (() => void) | undefined;
 
 export function nextStep(): void {
   step++;
+}
+
+/** The cause of what the step does itself. */
+export function stepCause(): Cause {
+  return { step, trail: [] };
 }
 
 export function isForeground(cause: Cause): boolean {
@@ -64,7 +63,7 @@ export function currentCause(): Cause {
   if (target instanceof MessagePort) return lastPosted;
   if (target instanceof EventSource || target instanceof WebSocket) return BACKGROUND;
   const hovering = target instanceof Element && /^(mouse|pointer)(over|enter|move)$/.test(event?.type ?? '');
-  return { step, trail: [], hovered: hovering ? target : undefined };
+  return { ...stepCause(), hovered: hovering ? target : undefined };
 }
 
 /** Frameworks schedule their rendering by posting to a port, which hands the cause on. */
@@ -81,18 +80,6 @@ export function startTask({ names, patience, dueIn = 0 }: TaskKind): Task {
   const task = { cause, parent, waitUntil: now() + patience, due: now() + dueIn };
   tasks.add(task);
   return task;
-}
-
-export function noteEffect(effect: Effect): void {
-  const cause = currentCause();
-  if (effects.get(cause) !== 'page') effects.set(cause, effect);
-}
-
-/** A run of frames that draws on a canvas and leaves the page alone is a chart, a game or a loading bar. */
-export function onlyPaints({ cause, parent }: Task): boolean {
-  return (
-    effects.get(parent) === 'canvas' && cause.trail.slice(-PAINTING_FRAMES).join('') === 'frame'.repeat(PAINTING_FRAMES)
-  );
 }
 
 export function endTask(task: Task | undefined): void {

@@ -1,5 +1,6 @@
 import { noteAnnouncement } from './announcements.ts';
-import { currentCause, isForeground, noteEffect } from './cause.ts';
+import { currentCause, isForeground } from './cause.ts';
+import { isDecoration, notePageChange, notePainting } from './painting.ts';
 
 /** What has happened to the DOM. Each part is reset by the one who reads it. */
 export const changes = {
@@ -13,6 +14,7 @@ export const changes = {
 };
 
 const MAX_ANNOUNCING = 100;
+const EDITS_OF_A_CLOCK = 2;
 const backgroundEdits = new WeakMap<Node, number>();
 /** For an element that hovering brought or changed: what was hovered. */
 export const hoverEffects = new WeakMap<Node, Element>();
@@ -31,8 +33,13 @@ export function markDirty(node: Node): void {
   for (; current && !changes.dirty.has(current); current = parentOf(current)) changes.dirty.add(current);
 }
 
+export function markTicking(element: Element): void {
+  backgroundEdits.set(element, EDITS_OF_A_CLOCK);
+  markDirty(element);
+}
+
 export function isTicking(element: Element): boolean {
-  return (backgroundEdits.get(element) ?? 0) >= 2 && element.childElementCount === 0;
+  return (backgroundEdits.get(element) ?? 0) >= EDITS_OF_A_CLOCK && element.childElementCount === 0;
 }
 
 function note(records: MutationRecord[]): void {
@@ -53,15 +60,27 @@ function note(records: MutationRecord[]): void {
       else hoverEffects.delete(node);
   }
   if (document.readyState !== 'loading' && !isSwap) records.slice(-MAX_ANNOUNCING).forEach(noteAnnouncement);
-  const paints = records.every(({ target }) => target instanceof HTMLCanvasElement);
-  noteEffect(paints ? 'canvas' : 'page');
-  changes.sinceRead ||= !paints;
-  changes.byStep ||= foreground && !paints;
+  const canvas = records[0]?.target;
+  if (records.every(({ target }) => target === canvas) && isDecoration(canvas)) notePainting(canvas);
+  else {
+    notePageChange();
+    changes.sinceRead = true;
+    changes.byStep ||= foreground;
+  }
+}
+
+/** Those that have been read, which the document's own queries do not reach into. */
+const shadowRoots = new Set<ShadowRoot>();
+
+export function watchedRoots(): (Document | ShadowRoot)[] {
+  for (const root of shadowRoots) if (!root.isConnected) shadowRoots.delete(root);
+  return [document, ...shadowRoots];
 }
 
 const observer = new MutationObserver(note);
 
 /** Watches the document or a shadow root. Watching one twice does no harm. */
 export function watch(root: Document | ShadowRoot): void {
+  if (root instanceof ShadowRoot) shadowRoots.add(root);
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
 }

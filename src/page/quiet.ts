@@ -1,13 +1,15 @@
 import type { Activity } from '../flow/page-node.ts';
 import { isContentMoving, setAnimationsAside, skipToNextEnd } from './animations.ts';
-import { isForeground, nextStep, now, onlyPaints, tasks, whenTaskEnds } from './cause.ts';
+import { isForeground, nextStep, now, tasks, whenTaskEnds } from './cause.ts';
 import { changes } from './mutations.ts';
+import { onlyDecorates } from './painting.ts';
 import { nativeFrame, nativeTimeout, traffic } from './tracking.ts';
 
 const SOON = 5000;
 // What shows for less than this is not worth a look of its own.
 const GLIMPSE_AFTER = 60;
 const MAX_RESTLESS_FRAMES = 10;
+const SLOWEST_FRAME = 500;
 
 const postMessage = MessagePort.prototype.postMessage;
 let restlessFrames = 0;
@@ -34,17 +36,17 @@ export async function untilQuiet(milliseconds: number, hurry = false): Promise<A
   for (;;) {
     await nextTask();
     const working = isWorking();
-    if (working || isContentMoving()) {
+    const moving = !working && isContentMoving();
+    if (working || moving) {
       if (changes.sinceRead && now() - started > GLIMPSE_AFTER) return report('changing');
       if (now() - started > milliseconds) return report('busy');
-      const skips = hurry && !working && !changes.sinceRead;
-      if (skips) skipToNextEnd();
-      // An animation tells of its end in the next frame.
-      await (skips ? race(nativeFrame, 100) : race(whenTaskEnds, 25));
+      if (moving && hurry && !changes.sinceRead) skipToNextEnd();
+      // An animation tells of its end in the next frame, which on a busy machine can be long in coming.
+      await (moving ? nextFrame(SLOWEST_FRAME) : race(whenTaskEnds, 25));
     } else if (changes.byStep && restlessFrames++ < MAX_RESTLESS_FRAMES) {
       // Observers of size, scrolling and intersection answer a change in the next frame.
       changes.byStep = false;
-      await race(nativeFrame, 100);
+      await nextFrame();
     } else return report('quiet');
   }
 }
@@ -61,11 +63,15 @@ function report(state: Activity['state']): Activity {
 }
 
 function isWorking(): boolean {
-  for (const task of tasks) if (isForeground(task.cause) && task.waitUntil > now() && !onlyPaints(task)) return true;
+  for (const task of tasks) if (isForeground(task.cause) && task.waitUntil > now() && !onlyDecorates(task)) return true;
   return document.readyState === 'loading';
 }
 
-function nextTask(): Promise<unknown> {
+export function nextFrame(limit = 100): Promise<void> {
+  return race(nativeFrame, limit);
+}
+
+export function nextTask(): Promise<unknown> {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
     port1.onmessage = resolve;

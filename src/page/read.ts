@@ -2,6 +2,7 @@ import { beginAriaCaches, endAriaCaches } from 'ivya/utils';
 import { WIDGET_TAG } from '../flow/gesture.ts';
 import { HUD_TAG } from '../flow/hud-view.ts';
 import { MAX_ELEMENTS, type PageNode, type Reading, type ReadRequest, type WireNode } from '../flow/page-node.ts';
+import { animatedElements } from './animations.ts';
 import { takeAnnouncements } from './announcements.ts';
 import { claimIds, idFor } from './ids.ts';
 import { withLabelIndex } from './labels.ts';
@@ -26,7 +27,7 @@ interface Entry {
 const UNRENDERED = new Set(['script', 'style', 'noscript', 'template', 'head', 'link', 'meta', HUD_TAG, WIDGET_TAG]);
 const CHILDLESS = new Set(['select', 'textarea', 'iframe', 'frame', 'canvas', 'video', 'audio', 'object']);
 const TEXT_HOLDERS = new Set('td th div span a button p li b i strong label h2 h3 h4'.split(' '));
-const ROLE_GIVERS = new Set(['table', 'thead', 'tbody', 'tfoot', 'ul', 'ol']);
+const ROLE_GIVERS = new Set(['table', 'thead', 'tbody', 'tfoot']);
 const FIELDS = new Set(['input', 'select', 'textarea']);
 // In a list this long, the items that nothing touched are not looked at again.
 const LONG_LIST = 64;
@@ -41,7 +42,7 @@ const [firstChildOf, nextSiblingOf] = ['firstChild', 'nextSibling'].map(
 const entries = new WeakMap<Element, Entry>();
 const fieldStates = new Map<HTMLInputElement, string>();
 let sent = new WeakSet<PageNode>();
-let pointedAt: Element[] = [];
+let restyledUnseen: Element[] = [];
 let version = 0;
 let visited = 0;
 let testIdAttribute = '';
@@ -89,14 +90,14 @@ function keepArrays(this: Record<string, unknown>, key: string, value: unknown):
 
 const stateOf = (field: HTMLInputElement) => `${field.checked}${field.value}`;
 
-/** Values, hovering and focus change what shows without a mutation. */
+/** Values, hovering, focus and animations change what shows without a mutation. */
 function markUnobservedChanges(): void {
   for (const [field, state] of fieldStates)
     if (!field.isConnected) fieldStates.delete(field);
     else if (stateOf(field) !== state) markDirty(field);
-  const current = [...document.querySelectorAll(':hover, :focus')];
-  for (const element of [...pointedAt, ...current]) markDirty(element);
-  pointedAt = current;
+  const current = [...document.querySelectorAll(':hover, :focus'), ...animatedElements()];
+  for (const element of [...restyledUnseen, ...current]) markDirty(element);
+  restyledUnseen = current;
 }
 
 function visit(element: Element, inherited: Inherited): Entry | undefined {
@@ -203,7 +204,7 @@ function renderedChildren(element: Element, tag: string): ArrayLike<Node> & Iter
     return element.querySelectorAll(':scope > use');
   if (element instanceof HTMLDetailsElement && !element.open) return element.querySelectorAll(':scope > summary');
   if (element instanceof HTMLSlotElement && element.assignedNodes().length > 0) return element.assignedNodes();
-  const { shadowRoot } = element;
+  const shadowRoot = tag === 'form' ? null : element.shadowRoot;
   if (shadowRoot) watch(shadowRoot);
   // Walking the siblings is several times faster than iterating `childNodes`.
   const nodes: Node[] = [];

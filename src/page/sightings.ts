@@ -1,6 +1,8 @@
 import { SIGHTING_EVENT, type Sighting } from '../flow/page-node.ts';
 import { approach } from './approach.ts';
 import { knownId } from './ids.ts';
+import { changes } from './mutations.ts';
+import { nextFrame, nextTask } from './quiet.ts';
 
 let search = { token: '', elements: [] as Element[] };
 
@@ -16,8 +18,16 @@ export function listenForSightings(): void {
   addEventListener(SIGHTING_EVENT, noteSighting, true);
 }
 
-export function sighted(token: string, approached?: number): Sighting {
-  return identify(search.token === token ? search.elements.splice(0) : [], approached);
+export async function sighted(token: string, approached?: number): Promise<Sighting> {
+  const elements = search.token === token ? search.elements.splice(0) : [];
+  const target = elements.find((element) => approached !== undefined && knownId(element) === approached);
+  const place = () => JSON.stringify(target?.getBoundingClientRect());
+  const before = place();
+  const sighting = identify(elements, approached);
+  // It was scrolled into view, which a list that draws only the rows in view answers in the next frame.
+  if (place() !== before) await nextFrame().then(nextTask);
+  sighting.approach.outdated = changes.sinceRead;
+  return sighting;
 }
 
 export function identify(elements: unknown[], approached?: number): Sighting {

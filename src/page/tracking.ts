@@ -3,7 +3,6 @@ import {
   endTask,
   enter,
   isForeground,
-  noteEffect,
   notePost,
   now,
   sources,
@@ -12,6 +11,7 @@ import {
   tasks,
 } from './cause.ts';
 import { listeners } from './handlers.ts';
+import { notePainting } from './painting.ts';
 
 const SHORT_TIMER = 1000;
 // Observables debounce with an interval; slower ones are clocks.
@@ -197,6 +197,18 @@ function trackPreloading(image: HTMLImageElement): void {
   image.decode().then(end, end);
 }
 
+/** The page is changed a frame or more after the call, and the animations begin after that. */
+function trackViewTransitions(): void {
+  for (const { prototype } of [Document, Element])
+    wrap(prototype, 'startViewTransition', (original, args) => {
+      const transition: ViewTransition = original(...args);
+      const task = startTask({ names: { transition: 3 }, patience: READ_PATIENCE });
+      const end = () => endTask(task);
+      transition.ready.then(end, end);
+      return transition;
+    });
+}
+
 export const nativeTimeout = setTimeout.bind(window);
 export const nativeFrame = requestAnimationFrame.bind(window);
 
@@ -214,9 +226,10 @@ export function trackActivity(): void {
   trackEvents(IDBDatabase.prototype, ['transaction'], ['complete', 'abort'], READ_PATIENCE);
   trackEvents(Worker.prototype, ['postMessage'], ['message'], REPLY_PATIENCE);
   trackSockets();
+  trackViewTransitions();
   for (const [context, clear] of CANVAS_CLEARS)
-    wrap(context?.prototype, clear, (original, args) => {
-      noteEffect('canvas');
+    wrap(context?.prototype, clear, (original, args, pen) => {
+      notePainting(pen?.canvas);
       return original(...args);
     });
   wrap(MessagePort.prototype, 'postMessage', (original, args) => {

@@ -17,7 +17,7 @@ export interface Surroundings {
   ariaHidden: boolean;
   parentCursor: string;
   holdsControls: boolean;
-  /** The roles that tags have been found to have in this table or list. */
+  /** The roles that tags have been found to have in this table. */
   roles: Map<string, string | null>;
   /** Its name at the last read. */
   lastName?: string;
@@ -26,7 +26,7 @@ export interface Surroundings {
 const KEPT_ATTRIBUTES =
   /^(id|class|name|type|(xlink:)?href|src|title|alt|placeholder|autocomplete|formaction|contenteditable|aria-(label|controls|owns|live)|data-.+)$/;
 const NO_ROLES = new Set(['generic', 'presentation', 'none']);
-const ROLED_BY_PLACE = new Set(['tr', 'td', 'li', 'p', 'button']);
+const ROLED_BY_PLACE = new Set(['tr', 'td', 'p', 'button']);
 const NAMED_BY_CONTENT = new Set([...CONTROL_ROLES, 'heading', 'img', 'tooltip']);
 const NAMED_TAGS = new Set(['fieldset', 'table', 'figure', 'output', 'progress', 'meter']);
 const BUTTON_INPUTS = new Set(['button', 'submit', 'reset', 'image', 'checkbox', 'radio', 'file']);

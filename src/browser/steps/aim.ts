@@ -35,13 +35,20 @@ export async function aim(session: Session, naming: Naming, aiming: Aiming = {})
   const hovered = await hoverToReveal(session, naming);
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     const named = await findOne(session, naming);
+    const { tree } = session.driver;
     const found = await aimAt(session, aiming.retarget?.(named) ?? named, aiming, containerText(session, naming));
-    if (found) return { ...found, reveal: hovered ?? found.reveal };
+    if (found && (tree === session.driver.tree || !(await isReused(session, naming, named))))
+      return { ...found, reveal: hovered ?? found.reveal };
     await session.driver.look();
   }
   throw new HoverError(
     `${nameOf(naming)} keeps being drawn anew, or Playwright cannot reach it. Try again, or name an element inside or around it.`,
   );
+}
+
+/** Whether the element is still there, but no longer the one that the step names. */
+async function isReused(session: Session, naming: Naming, { id }: PageNode): Promise<boolean> {
+  return !!session.driver.tree.get(id) && (await findOne(session, naming)).id !== id;
 }
 
 /** Gives `undefined` when the element has left the page since it was read. */
@@ -84,6 +91,7 @@ export async function aimAt(
     revealer && revealer.tag !== 'body' && revealer.tag !== 'html'
       ? await confirmLocator(driver, revealer, setting)
       : undefined;
+  if (found.outdated || (!widget && found.coveredBy !== undefined)) await driver.look();
   return { node: current, on: found.locator, tab: driver.tabs.current.index, reveal: reveal?.locator };
 }
 

@@ -7,7 +7,7 @@ import { selectIds } from '../live.ts';
 import { findContainers, findMatches, type Search, type Wanted } from '../locate/match.ts';
 import type { Session } from '../session.ts';
 import { textBefore } from '../tree/captions.ts';
-import { nearestItem } from '../tree/items.ts';
+import { hasChangedItem, nearestItem } from '../tree/items.ts';
 import { firstTextBlock, isDialog, kindOf, labelOf, shownText } from '../tree/node-text.ts';
 import { printNode } from '../view/print-lines.ts';
 import { styleOf } from '../view/snapshot.ts';
@@ -58,7 +58,21 @@ export async function findOne(session: Session, naming: Naming, patience = LATE_
     isRef ? 0 : patience,
   );
   if (!matches) throw await notFound(session, naming);
-  return theOnly(session, naming, matches);
+  const node = theOnly(session, naming, matches);
+  for (const written of [naming.in, naming.on]) if (written !== undefined) assertSameItem(session, written);
+  return node;
+}
+
+/** A list that reuses its rows leaves a ref on the same element, and gives that to another item. */
+function assertSameItem(session: Session, written: string): void {
+  const target = readTarget(session, written);
+  const { tree } = session.driver;
+  const node = target.by === 'ref' ? tree.get(session.refs.lastSeen(target.ref)?.id) : undefined;
+  if (node && hasChangedItem(session.shown, tree, node))
+    throw new PageError(
+      `${written} now belongs to another item, since the list has moved. Name the element with "in" and its item's text, or take a new ref.`,
+      listed(session, [node]),
+    );
 }
 
 export function theOnly(session: Session, naming: Naming, matches: PageNode[]): PageNode {

@@ -1,4 +1,5 @@
 import type { PageNode } from '../../flow/page-node.ts';
+import { shownText } from './node-text.ts';
 import { elementsOf, type PageTree, perNode } from './page-tree.ts';
 
 const ITEM_ROLES = new Set(['row', 'listitem', 'article']);
@@ -44,4 +45,17 @@ export function isListOrder(tree: PageTree, siblings: PageNode[]): boolean {
 export function nearestItem(tree: PageTree, node: PageNode): PageNode | undefined {
   const chain = [node, ...tree.ancestorsOf(node)].slice(0, 7);
   return chain.find(hasItemRole) ?? chain.find((candidate) => isItem(candidate, tree.parentOf(candidate)));
+}
+
+/** Whether the row around a node has taken over another row's text, or handed its own on to one. */
+export function hasChangedItem(before: PageTree, after: PageTree, node: PageNode): boolean {
+  const item = nearestItem(after, node);
+  const was = before.get(item?.id);
+  if (!item || !was || shownText(was) === shownText(item)) return false;
+  const count = (tree: PageTree, member: PageNode, like: PageNode) =>
+    alike(tree.parentOf(member), member).filter((row) => shownText(row) === shownText(like)).length;
+  // Rows that only look alike, such as empty ones, are told apart by nothing but their place.
+  const hasMoved = (like: PageNode) =>
+    !!shownText(like) && count(before, was, like) === 1 && count(after, item, like) === 1;
+  return hasMoved(was) || hasMoved(item);
 }
