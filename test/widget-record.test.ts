@@ -226,6 +226,8 @@ test('all that a person does while a step is under way keeps its turn', { timeou
     await compose('と');
     await page.keyboard.insertText('東京');
     await person.type(' é Ж!');
+    // The next click confirms this one, with the caret inside it.
+    await compose('都内');
     await person.click('[name=who]');
     await person.type('A');
     // This one is composed in the field before, which still has the focus.
@@ -256,11 +258,11 @@ test('all that a person does while a step is under way keeps its turn', { timeou
   await expect.poll(() => person.steps().length).toBe(18);
   await person.service.recorder.stop();
 
-  const sent = { city: '東京 é Ж!', who: 'A山田', size: 'Large', news: 'on', note: '猫!' };
+  const sent = { city: '東京 é Ж!都内', who: 'A山田', size: 'Large', news: 'on', note: '猫!' };
   expect(Object.fromEntries(new URL(page.url()).searchParams)).toEqual(sent);
   expect(person.problems()).toEqual([]);
   expect(person.steps().slice(1)).toEqual([
-    ...['Click "Start"', 'Fill in "City" with "東京 é Ж!"', 'Fill in "Who" with "A山田"', 'Press Tab in "Who"'],
+    ...['Click "Start"', 'Fill in "City" with "東京 é Ж!都内"', 'Fill in "Who" with "A山田"', 'Press Tab in "Who"'],
     ...[
       'Select "Medium" in "Size"',
       'Select "Large" in "Size"',

@@ -26,6 +26,9 @@ function moveQuietly(to: Element | null): void {
   isQuiet = false;
 }
 
+/** A click ends an input method's word by moving the focus, which a held click does not do. */
+export const confirmComposition = () => moveQuietly(activeElement());
+
 export function lendFocus(field: HTMLElement): void {
   const from = focused();
   if (from && textFieldOf(from)) return;

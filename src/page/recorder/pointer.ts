@@ -1,5 +1,6 @@
 import { gate, hold, isPicker, listen, numberOf, pause, report, textFieldOf } from './channel.ts';
-import { lendFocus, returnFocus } from './focus.ts';
+import { confirmComposition, lendFocus, returnFocus } from './focus.ts';
+import { isComposingLate } from './text.ts';
 
 const DOUBLE_CLICK_WAIT = 250;
 /** A field shows its caret meanwhile and a key ends the wait, so it can be longer. */
@@ -111,6 +112,7 @@ export function watchPointer(): void {
     else if (single !== target) gate.flush?.();
     isHolding = !isDrivers && !needsNoStep(event, target);
     if (!isDrivers) held = isHolding ? { target, event, clicks: 1, ending: Promise.withResolvers() } : undefined;
+    if (isHolding && isComposingLate()) confirmComposition();
     // Cancelling it would cancel `mousedown` too, and it is that which keeps the focus from moving.
     if (isHolding) event.stopImmediatePropagation();
   });

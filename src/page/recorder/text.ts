@@ -4,8 +4,10 @@ import { agent, gate, hold, isPicker, listen, numberOf, pause, report, takePass,
 const LONGEST_PAUSE = 10_000;
 
 /** Text that was begun while a step was under way. A composition cannot be held, so it is taken back as it ends. */
-let late: { replaced: string; heardAt: number; ending: PromiseWithResolvers<void> } | undefined;
+let late: { replaced: string; start?: number; heardAt: number; ending: PromiseWithResolvers<void> } | undefined;
 let edited: Element | undefined;
+
+export const isComposingLate = () => !!late;
 
 /** The driver's input would end a composition half way, so it waits for this. */
 export async function untilComposed(): Promise<void> {
@@ -41,10 +43,12 @@ function takeBack(text: string, replaced: string): void {
 
 function endComposition({ data }: CompositionEvent, target: Element): void {
   if (!late) return;
-  const { replaced, ending } = late;
+  const { replaced, start, ending } = late;
   gate.isEcho = false;
   if (gate.waiting === 0) reportEdit(target);
   else {
+    // A word that a click confirms keeps its caret, which may be inside it.
+    if (start !== undefined) (target as HTMLInputElement).setSelectionRange(start + data.length, start + data.length);
     takeBack(data, replaced);
     if (data) report({ kind: 'text', text: data });
   }
@@ -68,12 +72,14 @@ function beforeInput(event: InputEvent): void {
 export function watchText(): void {
   listen(['beforeinput'], beforeInput);
   listen(['compositionend'], endComposition);
-  listen(['compositionstart'], () => {
+  listen(['compositionstart'], (_, target) => {
     gate.flush?.();
     gate.isEcho = false;
     late?.ending.resolve();
     const replaced = getSelection()?.toString() ?? '';
-    late = gate.waiting > 0 ? { replaced, heardAt: performance.now(), ending: Promise.withResolvers() } : undefined;
+    const start = (target as HTMLInputElement).selectionStart ?? undefined;
+    late =
+      gate.waiting > 0 ? { replaced, start, heardAt: performance.now(), ending: Promise.withResolvers() } : undefined;
   });
   listen(['input'], (_, target) => {
     gate.isKeysInput = false;
