@@ -144,21 +144,20 @@ describe('settling', () => {
     expect(await app.snapshot({ page: 1 })).toMatch(/Song 70.*Encore/s);
   });
 
-  test.each(['pen.clearRect(0, 0, 9, 9)', 'bar.width = frames'])(
-    'frames that only paint a loading bar over a changed page are left: %s',
-    async (paint) => {
-      await app.open('<canvas id="bar" height="9" style="position:fixed"></canvas>');
-      const framesWaited = await app.evaluate(`async () => {
+  test.each([
+    `pen.clearRect(0, 0, 9, 9); frames > 1 || setTimeout(say, 0, 'Loaded')`,
+    'bar.style.opacity = 1 - frames / 40',
+  ])('frames that only paint a loading bar whose work is done are left: %s', async (paint) => {
+    await app.open('<canvas id="bar" height="9" style="position:fixed"></canvas>');
+    const framesWaited = await app.evaluate(`async () => {
         let frames = 0;
-        setTimeout(say, 0, 'Loaded');
         const pen = bar.getContext('2d');
         (function draw() { frames++; ${paint}; requestAnimationFrame(draw) })();
         await window[Symbol.for('hoverweave.agent')].untilQuiet(5000);
         return frames;
       }`);
-      expect(framesWaited).toBeLessThan(10);
-    },
-  );
+    expect(framesWaited).toBeLessThan(10);
+  });
 
   test('streams, polls, clocks and spinners do not hold a reply up', async () => {
     const busy = `new EventSource('/stream'); fetch('/stream').then(async ({ body }) => { for await (const _ of body); });

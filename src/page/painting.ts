@@ -20,14 +20,16 @@ export function notePageChange(): void {
 }
 
 /** A loading bar at the window's edge, or confetti. Any other canvas is content, and a result may follow its drawing. */
-export function isDecoration(canvas: unknown): boolean {
+export function isDecoration(canvas: unknown): canvas is HTMLCanvasElement {
   if (!(canvas instanceof HTMLCanvasElement)) return false;
   const { position, pointerEvents } = getComputedStyle(canvas);
   return position === 'fixed' && (pointerEvents === 'none' || canvas.offsetHeight <= TALLEST_BAR);
 }
 
-/** Whether it is one of a run of frames that only draw a decoration, after other work of the step has changed the page. */
+/** Whether it is one of a run of frames that only draw a decoration, after other work has changed the page or as it fades. */
 export function onlyDecorates({ cause, parent }: Task): boolean {
   const isRun = cause.trail.slice(-PAINTING_FRAMES).join('') === 'frame'.repeat(PAINTING_FRAMES);
-  return isRun && stepWithResult === cause.step && isDecoration(effects.get(parent));
+  const canvas = effects.get(parent);
+  if (!isRun || !isDecoration(canvas)) return false;
+  return stepWithResult === cause.step || Number(canvas.style.opacity || 1) < 1;
 }
