@@ -201,8 +201,8 @@ test('repairs a control without a name whose picture was drawn anew', async () =
 
 describe('a locator that counts its way to a row', () => {
   const written = [link('locator', code.value('.drop')), link('nth', code.value(1))];
-  const list = (values, className = 'drop') =>
-    `<ul>${values.map((value) => `<li><input value="${value}">${button(icon('bin'), 'drop', `class="${className}" ${value === 'height' ? 'it' : ''}`)}</li>`).join('')}</ul>`;
+  const list = (values, className = 'drop', marked = 'height') =>
+    `<ul>${values.map((value) => `<li><input value="${value}">${button(icon('bin'), 'drop', `class="${className}" ${value === marked ? 'it' : ''}`)}</li>`).join('')}</ul>`;
   const before = list(['width', 'height', 'depth']);
 
   test.each([
@@ -215,6 +215,23 @@ describe('a locator that counts its way to a row', () => {
 
   test('is not repaired in the row that has moved up', async () => {
     expect(await heal(before, list(['width', 'depth'], 'erase'), { written })).toHaveProperty('refusal');
+  });
+
+  test('does not follow the row into another list', async () => {
+    const after = `${list(['width', 'depth'], 'erase')}<h2>Archived</h2>${list(['height', 'weight'], 'erase')}`;
+    expect(await heal(before, after, { written })).toHaveProperty('refusal');
+  });
+
+  test.each([
+    ['first', ['height', 'width']],
+    ['last', ['width', 'height']],
+  ])('keeps to the %s row, which may be what a sorting test is about', async (end, values) => {
+    const options = { written: [written[0], link(end)] };
+    const [was, reversed] = [list(values), values.toReversed()];
+    expect(await heal(was, list(values, 'erase'), options)).toEqual({ locator: expect.any(String) });
+    options.control = recorded.control;
+    expect(await heal('', list(reversed, 'erase'), options)).toHaveProperty('refusal');
+    expect(await heal('', list(reversed, 'drop', 'width'), options)).toEqual({ locator: undefined });
   });
 });
 

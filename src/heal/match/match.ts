@@ -1,5 +1,4 @@
 import { type Fingerprint, isNamesake, pageMark, repeatingItem } from '../../browser/locate/fingerprint.ts';
-import { isInRow } from '../../browser/locate/row-marks.ts';
 import { isControl, type Sketch, sketchOf } from '../../browser/locate/sketch.ts';
 import { hasItemRole } from '../../browser/tree/items.ts';
 import type { PageTree } from '../../browser/tree/page-tree.ts';
@@ -8,6 +7,7 @@ import { CONTROL_ROLES, type PageNode } from '../../flow/page-node.ts';
 import type { Purpose } from '../runner/protocol.ts';
 import { candidatesIn, isOutOfReach, oneOfEachPair, rowFinder } from './candidates.ts';
 import { alone, isFieldSketch, type Standards, sameMark } from './marks.ts';
+import { oldRowTest } from './old-row.ts';
 import { type Reading, spelled, type Wanted } from './reading.ts';
 import { wasRival } from './rivals.ts';
 import { type Weighing, weigh } from './weigh.ts';
@@ -55,8 +55,7 @@ export function matchFingerprint(old: Fingerprint, search: Search): Match {
   const likenessOf = (node: PageNode) =>
     Number(node.tag === old.tag) + Number(sketchOf(node, tree, run).marks?.handler === old.marks?.handler);
   const all = search.among ?? oneOfEachPair(candidatesIn(tree, purpose, old.kind, wasControl), likenessOf, tree);
-  const { row } = old;
-  const inOldRow = row ? all.slice(0, MOST_WEIGHED).filter((node) => isInRow(node, row, tree, run)) : [];
+  const inOldRow = all.slice(0, MOST_WEIGHED).filter(oldRowTest(old, [...reading.scope, ...reading.own], tree, run));
   const pool = inOldRow.length > 0 ? inOldRow : all;
   const inRow = new Set(keys.length > 0 ? pool.filter(rowOf) : pool);
   const isOutsideRows = (node: PageNode) => !tree.closest(node, hasItemRole);

@@ -1,5 +1,4 @@
 import { type Fingerprint, isNamesake, MAX_TWINS } from '../../browser/locate/fingerprint.ts';
-import { isInRow } from '../../browser/locate/row-marks.ts';
 import { controlOf, isControl, type Sketch, sketchOf } from '../../browser/locate/sketch.ts';
 import type { PageTree } from '../../browser/tree/page-tree.ts';
 import type { Run } from '../../browser/tree/query.ts';
@@ -7,6 +6,7 @@ import { type Chain, isPositional } from '../../flow/chain.ts';
 import type { PageNode } from '../../flow/page-node.ts';
 import { alone, isFieldSketch, type Standards } from './marks.ts';
 import { compareNames, isCounterpart } from './names.ts';
+import { oldRowTest } from './old-row.ts';
 import { counts } from './reading.ts';
 import { type Weighing, weigh } from './weigh.ts';
 
@@ -57,9 +57,9 @@ export function isMistaken(
   { tree, run }: { tree: PageTree; run: Run },
 ): boolean {
   const control = controlOf(tree, found);
-  const { row } = old;
-  const isInOldRow = (node: PageNode) => !!row && isInRow(node, row, tree, run);
-  if (row && !isInOldRow(control) && tree.nodes.filter(isControl).slice(0, MOST_SEARCHED).some(isInOldRow)) return true;
+  const isInOldRow = oldRowTest(old, chain, tree, run);
+  if (old.row && !isInOldRow(control) && tree.nodes.filter(isControl).slice(0, MOST_SEARCHED).some(isInOldRow))
+    return true;
   const standards = alone(old);
   // In a row that can be clicked, a button that became a span is no longer seen as a control of its own.
   if (control !== found && weigh(old, sketchOf(found, tree, run), standards).identifiedBy.length > 0) return false;
