@@ -174,6 +174,21 @@ describe.each(Object.entries(RULES))('%s', (_, [before, drifted, replaced, optio
   });
 });
 
+const renamed = (draw, from, to, options) => [draw(from), draw(to), options];
+const pictured = (label) => bar(drawn(label, 4, 'it'));
+
+/** A control that has taken another's place, and kept something of it that does not say what it is for. */
+const REPLACEMENTS = {
+  'another deed under the same pencil': renamed(pictured, 'Edit', 'Write review'),
+  'another screen behind the same cog': renamed((label) => bar(tool(label, 'cog', 'it')), 'Settings', 'Integrations'),
+  'another download, named by its object first': renamed(pictured, 'Invoice download', 'Receipt download'),
+  'the same deed on another sort of thing': renamed(pictured, 'Pin this comment', 'Pin this project'),
+};
+
+test.each(Object.entries(REPLACEMENTS))('refuses %s', async (_, [before, after, options]) => {
+  expect(await heal(before, after, options)).toHaveProperty('refusal');
+});
+
 test.each([
   ['a key that is the caption', `{ key: 'Invoice', label: 'Invoice' }`],
   ['a key that says something else, and may be data', `{ key: 'ada-lovelace', label: 'Invoice' }`],

@@ -9,6 +9,7 @@ import {
   isWithin,
   lacking,
   meaningOf,
+  outgrowsStockIcon,
   plainWords,
 } from './names.ts';
 import { ID_PREFIXES, QUALIFIERS } from './vocabulary.ts';
@@ -103,6 +104,7 @@ function iconVouches(old: Sketch, now: Sketch): boolean {
   // Beside a text, it may be a mere caret.
   if (!(old.wordless && now.wordless) && !isWithin(was, shown)) return false;
   if (graveKinds(is).size === 0 && isOfThisThing(old.name, now.name)) return true;
+  if (outgrowsStockIcon(old.name, now.name)) return false;
   const [dropped, added] = [lacking(was, is), lacking(is, was)];
   if (dropped.length === 0) return !added.some((word) => QUALIFIERS.has(word));
   const [deed] = was;

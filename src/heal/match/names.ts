@@ -1,14 +1,17 @@
 import {
   COMPOUNDS,
+  CONTENT_NOUNS,
   COUNTERPARTS,
   FILLERS,
   GENERIC_NOUNS,
   GRAVE_KINDS,
+  LIGHT_VERBS,
   NEGATIONS,
   OPPOSITES,
   PANELS,
   QUALIFIERS,
   SAME_WORDS,
+  STOCK_DEEDS,
   SYNONYMS,
   WIDGET_WORDS,
 } from './vocabulary.ts';
@@ -106,10 +109,23 @@ export function isRepurposed(oldName: string, newName: string): boolean {
   return isReplaced && isWithin(was, GENERIC_NOUNS);
 }
 
-/** Edit this post, and Edit this article: either word stands for whatever the control is on. */
+/** Edit this post, and Edit this article: the new word stands for whatever the control is on. A project is no such word. */
 export function isOfThisThing(oldName: string, newName: string): boolean {
   const [before, after] = [oldName, newName].map((name) => plainWords(name).slice(0, -1).join(' '));
-  return before === after && !!before?.endsWith(' this');
+  return before === after && !!before?.endsWith(' this') && CONTENT_NOUNS.has(plainWords(newName).at(-1) ?? '');
+}
+
+/** What the one name says and the other does not, not even in a synonym. */
+export function differences(oldName: string, newName: string): { dropped: string[]; added: string[] } {
+  const [was, is] = [through(SYNONYMS, meaningOf(oldName)), through(SYNONYMS, meaningOf(newName))];
+  return { dropped: lacking(was, is), added: lacking(is, was) };
+}
+
+/** A pencil or a bin is on so many controls that the name has to keep both its deed and its object. */
+export function outgrowsStockIcon(oldName: string, newName: string): boolean {
+  const { dropped, added } = differences(oldName, newName);
+  const isStock = [...through(SYNONYMS, meaningOf(oldName))].some((word) => STOCK_DEEDS.has(word));
+  return isStock && dropped.some(isTelling) && added.some((word) => isTelling(word) && !LIGHT_VERBS.has(word));
 }
 
 /** The new name only adds where it is, as Remove from cart does on the cart's page. */

@@ -88,6 +88,15 @@ export const OPPOSITES = groupsOf(
 /** Two fields that share only such a word have nothing in common. */
 export const GENERIC_NOUNS = setOf('name address number date code time type value text title option item');
 
+/** They leave the meaning to the next word, as in Make changes. */
+export const LIGHT_VERBS = setOf('make get do');
+
+/** Words for whatever a page is about. */
+export const CONTENT_NOUNS = setOf('item entry record page post article story note card document doc element');
+
+/** Deeds whose pictures an app uses for many things: a pencil, a plus, a bin, an arrow, a cog. One of each synonym. */
+export const STOCK_DEEDS = setOf('edit add delete export import setting');
+
 /** How a placeholder asks for what a label would just name. */
 export const PROMPTS = setOf('enter type write add choose select pick search find');
 
