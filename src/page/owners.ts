@@ -23,7 +23,7 @@ interface Owner {
 }
 
 const REACH = 12;
-const NAMING_PROPS = ['name', 'type', 'icon', 'id', 'field', 'command', 'action'];
+const NAMING_PROPS = ['name', 'type', 'id', 'field', 'command', 'action'];
 const IDENTIFIER = /^[a-z][a-z_.:-]{2,39}$/i;
 const ROUTE = /^\/[^\s]{0,200}$/;
 

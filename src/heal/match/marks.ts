@@ -2,6 +2,7 @@ import type { Fingerprint } from '../../browser/locate/fingerprint.ts';
 import type { Sketch } from '../../browser/locate/sketch.ts';
 import {
   compareNames,
+  differences,
   graveKinds,
   isOfThisThing,
   isRepurposed,
@@ -12,7 +13,7 @@ import {
   outgrowsStockIcon,
   plainWords,
 } from './names.ts';
-import { ID_PREFIXES, QUALIFIERS } from './vocabulary.ts';
+import { ID_PREFIXES, QUALIFIERS, SYNONYMS, WIDGET_WORDS } from './vocabulary.ts';
 
 export interface Standards {
   /** The elements that stood beside the old one. What they share with it tells nothing. */
@@ -135,6 +136,12 @@ function aliasVouches(old: Sketch, now: Sketch): boolean {
   const [was, is] = [meaningOf(old.name), meaningOf(now.name)];
   const [dropped, added] = [lacking(was, is).filter(isTelling), lacking(is, was).filter(isTelling)];
   if (added.some((word) => QUALIFIERS.has(word))) return false;
+  const change = differences(old.name, now.name);
+  const isSubstituted = change.dropped.length > 0 && change.added.some((word) => !WIDGET_WORDS.has(word));
+  const [deed = ''] = was;
+  // A subject stays in the code when View invoice gives way to Pay invoice, and Send invoice to Send reminder.
+  if (isSubstituted && (dropped.length === 0 || (SYNONYMS.has(deed) && is.has(deed)))) return false;
+  if (graveKinds(is).size > 0 && change.added.some(isTelling)) return false;
   if (dropped.length > 0) return dropped.every((word) => inCode.has(word));
   return added.length <= (graveKinds(is).size > 0 ? 0 : 1);
 }

@@ -106,6 +106,8 @@ function nameAloneShows(
   // One more word may be a clearer name. Several make another thing of it, as in Summary for search engines.
   const isNovel = (word: string) => !around.has(word) && !PROMPTS.has(word) && isTelling(word);
   if (likeness === 'reworded' && added.filter(isNovel).length > 1) return false;
+  const beyondSynonyms = added.filter((word) => compareNames(word, old.name) === 'unrelated');
+  if (likeness === 'synonym' && graveKinds(is).size > 0 && beyondSynonyms.filter(isNovel).length > 1) return false;
   if (isFieldSketch(old)) return true;
   // A shorter name has to keep the word for what it does.
   if (is.size <= was.size) return likeness === 'synonym' || !lacking(was, is).some((word) => SYNONYMS.has(word));
