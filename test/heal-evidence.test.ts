@@ -189,6 +189,22 @@ const REPLACEMENTS = {
   'the same deed on another subject': renamed(withProps(`type: 'invoice'`), 'Send invoice', 'Send reminder'),
   'another field of the same group': [field('Card number', 'card-1'), field('Card code', 'card-2'), { does: 'fill' }],
   'a wider deletion through the same prop': renamed(withProps(`action: 'delete'`), 'Delete', 'Erase account history'),
+  'an id that lost a prefix which said what it acts on': [
+    withIds('<button id="map-copy" it>Copy map</button>'),
+    withIds('<button id="copy" it>Share link</button>'),
+  ],
+  'a deletion whose id lost its prefix': [
+    withIds('<button id="map-delete" it>Delete pins</button>'),
+    withIds('<button id="delete" it>Delete project</button>'),
+  ],
+  'an id that gained a prefix which its name has too': [
+    bar('<button id="download" it>Download</button>'),
+    bar('<button id="app-download" it>Get the app</button>'),
+  ],
+  'the second version of a thing, under a name without a number': [
+    bar('<button id="api-v1" it>Legacy API</button>'),
+    bar('<button id="api-v2" it>Graph API</button>'),
+  ],
 };
 
 test.each(Object.entries(REPLACEMENTS))('refuses %s', async (_, [before, after, options]) => {

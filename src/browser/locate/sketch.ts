@@ -57,9 +57,9 @@ const RELAYING = new Set(
 const AREA_ROLES =
   /^(dialog|alertdialog|navigation|banner|contentinfo|complementary|search|form|region|group|radiogroup|menu|menubar|listbox|tablist|tabpanel|toolbar|table|grid|tree)$/;
 
-/** A `-v2` at the end marks a redesign, unless the control is about versions. */
+/** A `-v2` at the end marks a redesign, unless the control is about versions, as one with a `-v1` is. */
 const unversioned = (name: string, node: PageNode) =>
-  /\d/.test(captionOf(node)) ? name : name.replace(/[-_]v\d+$/, '');
+  /\d/.test(captionOf(node)) ? name : name.replace(/[-_]v(?!1$)\d+$/, '');
 
 export function isControl({ act }: PageNode): boolean {
   return act === 'click' || act === 'edit';

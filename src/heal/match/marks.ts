@@ -66,7 +66,7 @@ export function compareMarks(old: Sketch, now: Sketch, { rivals, unreliable }: S
   const differing: string[] = [];
   for (const [mark, value] of Object.entries(old.marks ?? {})) {
     const current = now.marks?.[mark];
-    const kinship = current && compareIds(mark, value, current, rivals);
+    const kinship = current && compareIds(mark, old, now, rivals);
     if (sameMark(value, current) || kinship === 'same') {
       const isCaptionAgain = CAPTIONS.has(mark) && value === old.name;
       // Two links to one address do the same. Two buttons with one handler need not.
@@ -157,14 +157,21 @@ function hasNewAlias(old: Sketch, now: Sketch): boolean {
  * An id that has lost a prefix, or gained one that says nothing, is the `same` where its rivals had that prefix too.
  * Otherwise it is `akin`, which speaks neither for it nor against it.
  */
-function compareIds(mark: string, value: string, current: string, rivals: Sketch[]): 'same' | 'akin' | undefined {
+function compareIds(mark: string, old: Sketch, now: Sketch, rivals: Sketch[]): 'same' | 'akin' | undefined {
   if (!/^(test)?id$/.test(mark)) return undefined;
-  const wordsOf = (id = '') => plainWords(id).filter((word, index) => index > 0 || !ID_PREFIXES.has(word));
-  const [was, is] = [wordsOf(value), wordsOf(current)];
+  // A prefix that is in the name says what the control acts on.
+  const says = ({ name }: Sketch, word: string) => isWithin(meaningOf(word), meaningOf(name));
+  const wordsOf = (sketch: Sketch) =>
+    plainWords(sketch.marks?.[mark] ?? '').filter(
+      (word, index) => index > 0 || !ID_PREFIXES.has(word) || says(sketch, word),
+    );
+  const [was, is] = [wordsOf(old), wordsOf(now)];
   const endsAlike = (words: string[]) => words.slice(-is.length).join() === is.join();
-  const others = rivals.map(({ marks }) => wordsOf(marks?.[mark]));
+  const others = rivals.map(wordsOf);
   if (is.length === 0 || !endsAlike(was) || others.some(endsAlike)) return undefined;
-  return was.slice(0, -is.length).every((word) => others.flat().includes(word)) ? 'same' : 'akin';
+  const lost = was.slice(0, -is.length);
+  if (lost.length > 0 && graveKinds(new Set(is)).size > 0) return 'akin';
+  return lost.every((word) => others.flat().includes(word) && !says(old, word)) ? 'same' : 'akin';
 }
 
 const lettersOf = (name: string) => name.replace(/[-_]/g, '').toLowerCase();
