@@ -205,6 +205,11 @@ const REPLACEMENTS = {
     bar('<button id="api-v1" it>Legacy API</button>'),
     bar('<button id="api-v2" it>Graph API</button>'),
   ],
+  'a removal from something wider that the address names': [
+    item('Remove'),
+    item('Remove from organization'),
+    { path: '/organization/teams' },
+  ],
 };
 
 test.each(Object.entries(REPLACEMENTS))('refuses %s', async (_, [before, after, options]) => {

@@ -128,10 +128,12 @@ export function outgrowsStockIcon(oldName: string, newName: string): boolean {
   return isStock && dropped.some(isTelling) && added.some((word) => isTelling(word) && !LIGHT_VERBS.has(word));
 }
 
-/** The new name only adds where it is, as Remove from cart does on the cart's page. */
-export function addsOnlyPlace(oldName: string, newName: string, around: Set<string>): boolean {
+/** The new name only adds where it is, as Remove from cart does on the cart's page. A place is named by its last word. */
+export function addsOnlyPlace(oldName: string, newName: string, places: (string | undefined)[]): boolean {
   const [, deed = '', place = ''] = /^(.+) (?:from|in|on|to) (.+)$/.exec(plainWords(newName).join(' ')) ?? [];
-  return /^(same|equivalent)$/.test(compareNames(oldName, deed)) && isWithin(meaningOf(place), around);
+  const said = meaningOf(place);
+  const isSaid = (words: Set<string>) => isWithin(said, words) && said.has([...words].findLast(isTelling) ?? '');
+  return /^(same|equivalent)$/.test(compareNames(oldName, deed)) && places.some((text = '') => isSaid(meaningOf(text)));
 }
 
 function opposes(was: Set<string>, now: Set<string>, dropped: string[], added: string[]): boolean {

@@ -102,7 +102,7 @@ function nameAloneShows(
     );
   }
   if (likeness === 'unrelated') return false;
-  if (addsOnlyPlace(old.name, now.name, new Set([...around, ...meaningOf(old.page ?? '')]))) return true;
+  if (addsOnlyPlace(old.name, now.name, [old.heading, old.within, old.page])) return true;
   // One more word may be a clearer name. Several make another thing of it, as in Summary for search engines.
   const isNovel = (word: string) => !around.has(word) && !PROMPTS.has(word) && isTelling(word);
   if (likeness === 'reworded' && added.filter(isNovel).length > 1) return false;
