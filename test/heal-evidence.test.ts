@@ -210,6 +210,11 @@ const REPLACEMENTS = {
     item('Remove from organization'),
     { path: '/organization/teams' },
   ],
+  'another title on a row that heads a group': renamed(
+    (title) => `<table><tr><td colspan="2">${button(title, 'fold', 'it')}<tr><td>Ada<td>1<tr><td>Bo<td>2</table>`,
+    'Paid',
+    'Overdue',
+  ),
 };
 
 test.each(Object.entries(REPLACEMENTS))('refuses %s', async (_, [before, after, options]) => {

@@ -122,11 +122,13 @@ export function titledBy(node: PageNode, tree: PageTree): Fingerprint['titles'] 
   return tree.contains(node, title) && (hasItemRole(item) || node.role !== 'button') ? 'item' : undefined;
 }
 
-/** A row such as Load more has one cell and no address, where those of data have several cells. */
+/** A row such as Load more comes last, with one cell and no address. A wide row further up is the title of a group. */
 function spansTable(row: PageNode, tree: PageTree): boolean {
-  const others = alike(tree.parentOf(row), row).filter((other) => other !== row);
+  const rows = alike(tree.parentOf(row), row);
+  const others = rows.filter((other) => other !== row);
   const leadsAway = tree.subtreeOf(row).some(({ attributes }) => addressMark(attributes?.href));
   return (
+    rows.at(-1) === row &&
     elementsOf(row).length === 1 &&
     !leadsAway &&
     others.length > 1 &&
