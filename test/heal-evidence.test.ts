@@ -230,6 +230,15 @@ test.each([
   expect(JSON.stringify(recorded.control)).not.toMatch(/aliases|lovelace/);
 });
 
+test.each([
+  ['a prop that says more than the caption', `{ name: 'ada.lovelace', label: 'Ada' }`],
+  ['a route with an email address', `{ to: '/people/lovelace@example.com', label: 'Ada' }`],
+])('a fingerprint does not give away %s', async (_, props) => {
+  await heal(react(props), react(props));
+  expect(recorded.control).toMatchObject({ name: 'Ada' });
+  expect(JSON.stringify(recorded.control)).not.toContain('lovelace');
+});
+
 test('refuses a control of another role that always had the same key', async () => {
   const page = (own) =>
     `${react(own)}<p>Elsewhere</p><div id="more"></div><script>fixture.link('invoices', 'Invoices')</script>`;

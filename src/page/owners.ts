@@ -25,7 +25,7 @@ interface Owner {
 const REACH = 12;
 const NAMING_PROPS = ['name', 'type', 'id', 'field', 'command', 'action'];
 const IDENTIFIER = /^[a-z][a-z_.:-]{2,39}$/i;
-const ROUTE = /^\/[^\s]{0,200}$/;
+const ROUTE = /^(?!.*%40)\/[^\s@]{0,200}$/;
 
 function ownersOf(element: Element): Owner[] {
   const owners: Owner[] = [];

@@ -8,6 +8,7 @@ import {
   aliasesOf,
   captionOf,
   drawingOf,
+  hashOf,
   isControl,
   pictureOf,
   type Sketch,
@@ -80,8 +81,11 @@ function ownAliases({ name, aliases = [] }: Sketch, node: PageNode, rivals: Page
   const isAnothers = (alias: string) =>
     tree.nodes.some((other) => isControl(other) && aliasesOf(other).includes(alias) && isConfusable(other));
   const own = aliases.filter((alias) => echoes(alias) && !isAnothers(alias));
-  return own.length > 0 ? own.slice(0, MAX_ALIASES) : undefined;
+  return own.length > 0 ? own.slice(0, MAX_ALIASES).map(aliasMark) : undefined;
 }
+
+/** A key or a prop may be a person's name or a token, so only a hash of its letters is kept. */
+export const aliasMark = (alias: string) => hashOf(alias.toLowerCase().replace(/\P{L}/gu, '')) ?? '';
 
 export function isNamesake(one: string, other: string): boolean {
   return one.toLowerCase() === other.toLowerCase();

@@ -21,7 +21,7 @@ export interface Sketch {
   /** What says which one it is: test id, id, name attribute, address, handler and the like. */
   marks?: Record<string, string>;
   classes?: string[];
-  /** What its components and its generated id call it. A fingerprint keeps those that repeat a word of its name. */
+  /** What its components and its generated id call it. A fingerprint keeps hashes of those that repeat a word of its name. */
   aliases?: string[];
   /** The rest of a card's text. */
   detail?: string;

@@ -1,4 +1,4 @@
-import type { Fingerprint } from '../../browser/locate/fingerprint.ts';
+import { aliasMark, type Fingerprint } from '../../browser/locate/fingerprint.ts';
 import type { Sketch } from '../../browser/locate/sketch.ts';
 import {
   compareNames,
@@ -125,8 +125,8 @@ function drawingVouches(old: Sketch, now: Sketch, rivals: Sketch[]): boolean {
 
 export const hasCode = ({ marks }: Sketch) => !!(marks?.handler ?? marks?.relay);
 
-function keptAliases({ aliases = [] }: Sketch, now: Sketch): string[] {
-  return aliases.filter((alias) => now.aliases?.some((other) => sameMark(alias, other)));
+function keptAliases(old: Sketch, { aliases = [] }: Sketch): string[] {
+  return aliases.filter((alias) => old.aliases?.includes(aliasMark(alias)));
 }
 
 /** The code still says all that the name has stopped saying. `onExport` says nothing of CSV becoming PDF. */
