@@ -215,6 +215,10 @@ const REPLACEMENTS = {
     'Paid',
     'Overdue',
   ),
+  'a component that was given another job since it was first drawn': [
+    react(`{ name: 'export', label: 'Export' }`),
+    `${react(`{ name: 'export', label: 'Export' }`)}<script>fixture.show({ name: 'upgrade', label: 'Go Pro' })</script>`,
+  ],
 };
 
 test.each(Object.entries(REPLACEMENTS))('refuses %s', async (_, [before, after, options]) => {
@@ -237,6 +241,14 @@ test.each([
   await heal(react(props), react(props));
   expect(recorded.control).toMatchObject({ name: 'Ada' });
   expect(JSON.stringify(recorded.control)).not.toContain('lovelace');
+});
+
+test.each([
+  ['has no vnode', '{}'],
+  ['has a getter for a prop', `{ vnode: { props: { get name() { document.querySelector('[it]').remove() } } } }`],
+])('reads a page whose component %s', async (_, instance) => {
+  const page = `${bar('<button it>Stock</button>')}<script>document.querySelector('[it]').__vueParentComponent = ${instance}</script>`;
+  expect(await heal(page, page)).toEqual({ locator: undefined });
 });
 
 test('refuses a control of another role that always had the same key', async () => {
