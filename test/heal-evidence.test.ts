@@ -269,8 +269,8 @@ test('repairs a control without a name whose picture was drawn anew', async () =
 
 describe('a locator that counts its way to a row', () => {
   const written = [link('locator', code.value('.drop')), link('nth', code.value(1))];
-  const list = (values, className = 'drop', marked = 'height') =>
-    `<ul>${values.map((value) => `<li><input value="${value}">${button(icon('bin'), 'drop', `class="${className}" ${value === marked ? 'it' : ''}`)}</li>`).join('')}</ul>`;
+  const list = (values, className = 'drop') =>
+    `<ul>${values.map((value) => `<li><input value="${value}">${button(icon('bin'), 'drop', `class="${className}" ${value === 'height' ? 'it' : ''}`)}</li>`).join('')}</ul>`;
   const before = list(['width', 'height', 'depth']);
 
   test.each([
@@ -294,12 +294,16 @@ describe('a locator that counts its way to a row', () => {
     ['first', ['height', 'width']],
     ['last', ['width', 'height']],
   ])('keeps to the %s row, which may be what a sorting test is about', async (end, values) => {
+    const rows = (values, className, marked) =>
+      `<ul>${values.map((value) => `<li><b>${value}</b><button class="${className}" ${value === marked ? 'it' : ''}>Drop</button></li>`).join('')}</ul>`;
+    const reversed = values.toReversed();
     const options = { written: [written[0], link(end)] };
-    const [was, reversed] = [list(values), values.toReversed()];
-    expect(await heal(was, list(values, 'erase'), options)).toEqual({ locator: expect.any(String) });
+    expect(await heal(rows(values, 'drop', 'height'), rows(reversed, 'drop', 'width'), options)).toEqual({
+      locator: undefined,
+    });
     options.control = recorded.control;
-    expect(await heal('', list(reversed, 'erase'), options)).toHaveProperty('refusal');
-    expect(await heal('', list(reversed, 'drop', 'width'), options)).toEqual({ locator: undefined });
+    expect(await heal('', rows(reversed, 'erase'), options)).toHaveProperty('refusal');
+    expect(await heal('', rows(values, 'erase', 'height'), options)).toEqual({ locator: expect.any(String) });
   });
 });
 

@@ -1,4 +1,5 @@
 import { type Fingerprint, isNamesake, pageMark, repeatingItem } from '../../browser/locate/fingerprint.ts';
+import { isInRow } from '../../browser/locate/row-marks.ts';
 import { isControl, type Sketch, sketchOf } from '../../browser/locate/sketch.ts';
 import { hasItemRole } from '../../browser/tree/items.ts';
 import type { PageTree } from '../../browser/tree/page-tree.ts';
@@ -78,6 +79,7 @@ export function matchFingerprint(old: Fingerprint, search: Search): Match {
   const present = controlsByName(search);
   const { standards, survivors } = standardsFor(old, present);
   const twins = [...present].flatMap(([name, named]) => (isNamesake(name, old.name) ? named : []));
+  const isInMovedRow = (node: PageNode) => !!old.row && inOldRow.length === 0 && isInRow(node, old.row, tree, run);
   const isOtherScreen = old.page !== pageMark(tree, run) && survivors * 2 <= old.rivals.length;
   const candidates = [...sketches].map(([node, now]): Candidate => {
     const weighing = weigh(blind(old), now, standards);
@@ -87,6 +89,7 @@ export function matchFingerprint(old: Fingerprint, search: Search): Match {
       ? 'it was there before, beside the old one'
       : (weighing.objection ??
         (node === search.impostor ? 'it has taken the place of the old one' : undefined) ??
+        (isInMovedRow(node) ? 'its row is no longer where the spec looks for it' : undefined) ??
         objectionInPlace(old, now, weighing, {
           node,
           tree,
