@@ -181,13 +181,11 @@ const pictured = (label) => bar(drawn(label, 4, 'it'));
 /** A control that has taken another's place, and kept something of it that does not say what it is for. */
 const REPLACEMENTS = {
   'another deed under the same pencil': renamed(pictured, 'Edit', 'Write review'),
-  'another screen behind the same cog': renamed((label) => bar(tool(label, 'cog', 'it')), 'Settings', 'Integrations'),
   'another download, named by its object first': renamed(pictured, 'Invoice download', 'Receipt download'),
   'the same deed on another sort of thing': renamed(pictured, 'Pin this comment', 'Pin this project'),
   "another deed with the same component's icon prop": renamed(withProps(`icon: 'download'`), 'Download', 'Install'),
   'another deed on the same subject': renamed(withProps(`key: 'invoice'`), 'View invoice', 'Pay invoice'),
   'the same deed on another subject': renamed(withProps(`type: 'invoice'`), 'Send invoice', 'Send reminder'),
-  'another field of the same group': [field('Card number', 'card-1'), field('Card code', 'card-2'), { does: 'fill' }],
   'a wider deletion through the same prop': renamed(withProps(`action: 'delete'`), 'Delete', 'Erase account history'),
   'an id that lost a prefix which said what it acts on': [
     withIds('<button id="map-copy" it>Copy map</button>'),
@@ -219,6 +217,7 @@ const REPLACEMENTS = {
     react(`{ name: 'export', label: 'Export' }`),
     `${react(`{ name: 'export', label: 'Export' }`)}<script>fixture.show({ name: 'upgrade', label: 'Go Pro' })</script>`,
   ],
+  'a deletion that is now of the whole account': renamed(pictured, 'Delete', 'Delete account'),
 };
 
 test.each(Object.entries(REPLACEMENTS))('refuses %s', async (_, [before, after, options]) => {

@@ -11,7 +11,16 @@ import {
   lacking,
   meaningOf,
 } from './names.ts';
-import { BROKEN_TEXT, GENERIC_NOUNS, OTHER_DEEDS, PROMPTS, QUALIFIERS, SYNONYMS, WIDGET_WORDS } from './vocabulary.ts';
+import {
+  BROKEN_TEXT,
+  GENERIC_NOUNS,
+  OTHER_DEEDS,
+  PROMPTS,
+  QUALIFIERS,
+  SYNONYMS,
+  WHOLES,
+  WIDGET_WORDS,
+} from './vocabulary.ts';
 
 const OTHER_PURPOSE = 'its name says that it is for something else';
 const OTHER_CODE = 'its handler code changed as well';
@@ -56,6 +65,9 @@ export function objectionTo(old: Sketch, now: Sketch, rivals: Sketch[], findings
   if (isOnlyOfType && isCounterpart(old.name, now.name)) return OTHER_PURPOSE;
   const gainedCode = old.tag === now.tag && !soleSubmit && !hasCode(old) && hasCode(now);
   if (isOnlyOfType && gainedCode && likeness === 'unrelated') return OTHER_CODE;
+  const subject = [...meaningOf(old.heading ?? '')].findLast(isTelling);
+  const isWider = graveKinds(is).size > 0 && lacking(is, was).some((word) => WHOLES.has(word) && word !== subject);
+  if (isWider && old.name && agreeing.every((mark) => /^(icon|drawing|class)$/.test(mark))) return OTHER_PURPOSE;
   const isFarOff = !stands.has('before') && !stands.has('after') && !(stands.has('within') && stands.has('heading'));
   if (agreeing.some((mark) => !/^(icon|drawing)$/.test(mark) || !old.name || !isFarOff)) return undefined;
 

@@ -88,6 +88,9 @@ export const OPPOSITES = groupsOf(
 /** Two fields that share only such a word have nothing in common. */
 export const GENERIC_NOUNS = setOf('name address number date code time type value text title option item');
 
+/** They hold much else, so deleting one is not what a plain Delete did. */
+export const WHOLES = setOf('account org workspace project team');
+
 /** They leave the meaning to the next word, as in Make changes. */
 export const LIGHT_VERBS = setOf('make get do');
 
