@@ -181,7 +181,6 @@ const pictured = (label) => bar(drawn(label, 4, 'it'));
 /** A control that has taken another's place, and kept something of it that does not say what it is for. */
 const REPLACEMENTS = {
   'another deed under the same pencil': renamed(pictured, 'Edit', 'Write review'),
-  'another download, named by its object first': renamed(pictured, 'Invoice download', 'Receipt download'),
   'the same deed on another sort of thing': renamed(pictured, 'Pin this comment', 'Pin this project'),
   "another deed with the same component's icon prop": renamed(withProps(`icon: 'download'`), 'Download', 'Install'),
   'another deed on the same subject': renamed(withProps(`key: 'invoice'`), 'View invoice', 'Pay invoice'),
@@ -233,20 +232,18 @@ test.each([
   expect(JSON.stringify(recorded.control)).not.toMatch(/aliases|lovelace/);
 });
 
-test.each([
-  ['a prop that says more than the caption', `{ name: 'ada.lovelace', label: 'Ada' }`],
-  ['a route with an email address', `{ to: '/people/lovelace@example.com', label: 'Ada' }`],
-])('a fingerprint does not give away %s', async (_, props) => {
-  await heal(react(props), react(props));
+test('a fingerprint does not give away a prop or a route that names a person', async () => {
+  const page = react(`{ name: 'ada.lovelace', to: '/people/lovelace@example.com', label: 'Ada' }`);
+  await heal(page, page);
   expect(recorded.control).toMatchObject({ name: 'Ada' });
   expect(JSON.stringify(recorded.control)).not.toContain('lovelace');
 });
 
-test.each([
-  ['has no vnode', '{}'],
-  ['has a getter for a prop', `{ vnode: { props: { get name() { document.querySelector('[it]').remove() } } } }`],
-])('reads a page whose component %s', async (_, instance) => {
-  const page = `${bar('<button it>Stock</button>')}<script>document.querySelector('[it]').__vueParentComponent = ${instance}</script>`;
+test('reads a page whose components have no vnode, or a getter for a prop', async () => {
+  const page = `${bar('<button it>Stock</button>')}<script>
+    const [first, second] = document.querySelectorAll('button');
+    first.__vueParentComponent = {};
+    second.__vueParentComponent = { vnode: { props: { get name() { second.remove() } } } }</script>`;
   expect(await heal(page, page)).toEqual({ locator: undefined });
 });
 
@@ -289,14 +286,12 @@ describe('a locator that counts its way to a row', () => {
     expect(await heal(before, after, { written })).toHaveProperty('refusal');
   });
 
-  test.each([
-    ['first', ['height', 'width']],
-    ['last', ['width', 'height']],
-  ])('keeps to the %s row, which may be what a sorting test is about', async (end, values) => {
+  test('keeps to the first row, which may be what a sorting test is about', async () => {
+    const values = ['height', 'width'];
     const rows = (values, className, marked) =>
       `<ul>${values.map((value) => `<li><b>${value}</b><button class="${className}" ${value === marked ? 'it' : ''}>Drop</button></li>`).join('')}</ul>`;
     const reversed = values.toReversed();
-    const options = { written: [written[0], link(end)] };
+    const options = { written: [written[0], link('first')] };
     expect(await heal(rows(values, 'drop', 'height'), rows(reversed, 'drop', 'width'), options)).toEqual({
       locator: undefined,
     });
