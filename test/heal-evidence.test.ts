@@ -216,6 +216,23 @@ const REPLACEMENTS = {
     react(`{ name: 'export', label: 'Export' }`),
     `${react(`{ name: 'export', label: 'Export' }`)}<script>fixture.show({ name: 'upgrade', label: 'Go Pro' })</script>`,
   ],
+  'another deed on the same thing, through the same prop': renamed(
+    withProps('onExport: t'),
+    'Export report',
+    'Email report',
+  ),
+  'a download of something else under the same arrow': renamed(pictured, 'Download', 'Download desktop app'),
+  'a thing that is now voided': renamed((name) => bar(`<button it>${name}</button>`), 'Invoice', 'Void invoice'),
+  'the next of a series of ids': [
+    bar('<button id="plan-1" it>Plan</button>'),
+    bar('<button id="plan-2" it>Upgrade</button>'),
+  ],
+  'another date in the only date field': renamed(
+    (label) => `<form><input aria-label="Name"><input type="date" aria-label="${label}" it></form>`,
+    'Due date',
+    'Birth date',
+    { does: 'fill' },
+  ),
   'a deletion that is now of the whole account': renamed(pictured, 'Delete', 'Delete account'),
 };
 
@@ -269,12 +286,14 @@ describe('a locator that counts its way to a row', () => {
     `<ul>${values.map((value) => `<li><input value="${value}">${button(icon('bin'), 'drop', `class="${className}" ${value === 'height' ? 'it' : ''}`)}</li>`).join('')}</ul>`;
   const before = list(['width', 'height', 'depth']);
 
-  test.each([
-    ['is repaired in that row', list(['width', 'height', 'depth'], 'erase')],
-    ['follows the row to its new place', list(['height', 'width', 'depth'])],
-  ])('%s', async (_, after) => {
+  test('is repaired in that row', async () => {
+    const after = list(['width', 'height', 'depth'], 'erase');
     expect(await heal(before, after, { written })).toEqual({ locator: expect.any(String) });
     expect(JSON.stringify(recorded.control)).not.toContain('height');
+  });
+
+  test.each(['drop', 'erase'])('does not follow a row that a broken sort may have moved: .%s', async (className) => {
+    expect(await heal(before, list(['height', 'width', 'depth'], className), { written })).toHaveProperty('refusal');
   });
 
   test('is not repaired in the row that has moved up', async () => {

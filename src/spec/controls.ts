@@ -1,5 +1,5 @@
 import { type Fingerprint, fingerprintOf } from '../browser/locate/fingerprint.ts';
-import { ownRowMark } from '../browser/locate/row-marks.ts';
+import { ownRowMark, rowPlaceOf } from '../browser/locate/row-marks.ts';
 import { controlOf, isControl } from '../browser/locate/sketch.ts';
 import { isAction } from '../browser/recording.ts';
 import type { PageTree } from '../browser/tree/page-tree.ts';
@@ -40,7 +40,8 @@ export function controlAt(chain: Chain, id: number | undefined, tree: PageTree, 
   const subject = asserted && !isControl(node) ? node : controlOf(tree, node);
   const locator = locatorText(chain, run.bindings);
   const row = !asserted && isPositional(chain) ? ownRowMark(subject, tree, run) : undefined;
-  return [{ locator, asserted: asserted || undefined, row, ...fingerprintOf(subject, tree, run) }];
+  const rowIndex = row === undefined ? undefined : rowPlaceOf(subject, tree).index;
+  return [{ locator, asserted: asserted || undefined, row, rowIndex, ...fingerprintOf(subject, tree, run) }];
 }
 
 /** Drops the later uses of a locator where all its uses found the same thing. */

@@ -29,6 +29,8 @@ export interface Fingerprint extends Sketch {
   listed?: true;
   /** For a locator that counts its way to a row: a short hash of what that row alone held. */
   row?: string;
+  /** That row's place in its list, from 0. */
+  rowIndex?: number;
   /** It was hidden from assistive technology while the spec worked. */
   ariaHidden?: true;
   rivals: Sketch[];

@@ -31,6 +31,14 @@ export function ownRowMark(node: PageNode, tree: PageTree, run: Run): string | u
   return rows.some((other) => other !== item && rowMark(other, tree, run) === mark) ? undefined : mark;
 }
 
+/** Where a control's row stands in its list, if it is in one. */
+export function rowPlaceOf(node: PageNode, tree: PageTree): { index?: number; isLast?: boolean } {
+  const item = repeatingItem(node, tree);
+  if (!item) return {};
+  const rows = alike(tree.parentOf(item), item);
+  return { index: rows.indexOf(item), isLast: rows.at(-1) === item };
+}
+
 export function isInRow(node: PageNode, mark: string, tree: PageTree, run: Run): boolean {
   const around = tree.ancestorsOf(node).slice(0, ITEM_REACH);
   return around.some((above) => rowMark(above, tree, run) === mark);

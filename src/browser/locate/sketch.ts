@@ -149,7 +149,8 @@ export const drawingOf = perNode((node): string | undefined => {
 export function aliasesOf(node: PageNode): string[] {
   const { id = '' } = node.attributes ?? {};
   const stem = /\d/.test(id) || !isChosenName(id) ? id.match(/\p{L}{3,}/gu)?.join('-') : undefined;
-  return [...(node.aliases ?? []), stem].filter(isChosenName);
+  // One word and a number, as in `plan-2`, is one of a series.
+  return [...(node.aliases ?? []), stem?.includes('-') ? stem : undefined].filter(isChosenName);
 }
 
 /** A card is named by its title. */

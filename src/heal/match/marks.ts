@@ -5,6 +5,7 @@ import {
   differences,
   graveKinds,
   isOfThisThing,
+  isOtherDeedOnSameThing,
   isRepurposed,
   isTelling,
   isWithin,
@@ -37,6 +38,8 @@ const MARK_NAMES: Record<string, string> = {
   drawing: 'picture',
   alias: 'name in the code',
 };
+/** A date or a number can be of anything. */
+const TELLING_TYPES = /^input:(?!text|checkbox|radio|submit|button|date|time|month|week|number)/;
 const FIELD_KINDS = /^(textbox|searchbox|combobox|spinbutton|slider|editable)$/;
 
 export function isFieldSketch({ kind, tag }: Sketch): boolean {
@@ -84,7 +87,7 @@ export function compareMarks(old: Sketch, now: Sketch, { rivals, unreliable }: S
   else if (hasNewAlias(old, now)) differing.push('alias');
   if (old.detail && now.detail)
     (compareNames(old.detail, now.detail) === 'same' ? agreeing : differing).push('description');
-  const isOwnType = /^input:(?!text|checkbox|radio|submit|button)/.test(old.tag) && old.tag === now.tag;
+  const isOwnType = TELLING_TYPES.test(old.tag) && old.tag === now.tag;
   if (isOwnType && !rivals.some(({ tag }) => tag === old.tag)) agreeing.push('type');
 
   const named = meaningOf(old.name);
@@ -141,6 +144,7 @@ function aliasVouches(old: Sketch, now: Sketch): boolean {
   const [deed = ''] = was;
   // A subject stays in the code when View invoice gives way to Pay invoice, and Send invoice to Send reminder.
   if (isSubstituted && (dropped.length === 0 || (SYNONYMS.has(deed) && is.has(deed)))) return false;
+  if (isOtherDeedOnSameThing(old.name, now.name)) return false;
   if (graveKinds(is).size > 0 && change.added.some(isTelling)) return false;
   if (dropped.length > 0) return dropped.every((word) => inCode.has(word));
   return added.length <= (graveKinds(is).size > 0 ? 0 : 1);

@@ -125,7 +125,15 @@ export function differences(oldName: string, newName: string): { dropped: string
 export function outgrowsStockIcon(oldName: string, newName: string): boolean {
   const { dropped, added } = differences(oldName, newName);
   const isStock = [...through(SYNONYMS, meaningOf(oldName))].some((word) => STOCK_DEEDS.has(word));
-  return isStock && dropped.some(isTelling) && added.some((word) => isTelling(word) && !LIGHT_VERBS.has(word));
+  const news = added.filter((word) => isTelling(word) && !LIGHT_VERBS.has(word));
+  return isStock && news.length > (dropped.some(isTelling) ? 0 : 1);
+}
+
+/** Export report, and Email report. */
+export function isOtherDeedOnSameThing(oldName: string, newName: string): boolean {
+  const [[deed = '', ...thing], [newDeed = '', ...newThing]] = [[...meaningOf(oldName)], [...meaningOf(newName)]];
+  const isSameDeed = SYNONYMS.get(deed) === SYNONYMS.get(newDeed) || LIGHT_VERBS.has(newDeed);
+  return SYNONYMS.has(deed) && !isSameDeed && thing.length > 0 && thing.join() === newThing.join();
 }
 
 /** The new name only adds where it is, as Remove from cart does on the cart's page. A place is named by its last word. */

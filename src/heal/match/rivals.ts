@@ -1,4 +1,5 @@
 import { type Fingerprint, isNamesake, MAX_TWINS } from '../../browser/locate/fingerprint.ts';
+import { isInRow } from '../../browser/locate/row-marks.ts';
 import { controlOf, isControl, type Sketch, sketchOf } from '../../browser/locate/sketch.ts';
 import type { PageTree } from '../../browser/tree/page-tree.ts';
 import type { Run } from '../../browser/tree/query.ts';
@@ -57,7 +58,10 @@ export function isMistaken(
   { tree, run }: { tree: PageTree; run: Run },
 ): boolean {
   const control = controlOf(tree, found);
-  const isInOldRow = oldRowTest(old, chain, tree, run);
+  // The first row means whichever that is today. The third was most likely picked for what it held.
+  const isInOldRow = counts(chain)
+    ? (node: PageNode) => isInRow(node, old.row ?? '', tree, run)
+    : oldRowTest(old, chain, tree, run);
   if (old.row && !isInOldRow(control) && tree.nodes.filter(isControl).slice(0, MOST_SEARCHED).some(isInOldRow))
     return true;
   const standards = alone(old);

@@ -53,7 +53,7 @@ export const SYNONYMS = tableOf(
 
 /** What a control does when acting on it by mistake does harm, or undoes the flow. */
 export const GRAVE_KINDS = tableOf(
-  `delete remove erase trash bin discard destroy purge wipe drop terminate uninstall empty loschen entfernen supprimer
+  `delete remove erase trash bin discard destroy purge wipe drop terminate uninstall empty void loschen entfernen supprimer
   effacer eliminar borrar excluir apagar elimina verwijderen usun удалить 删除 刪除 削除 삭제 |
   suspend deactivate disable block ban revoke lock unsubscribe unpublish disconnect pause stop mute sperren |
   cancel close dismiss back abort deny decline reject refuse skip abbrechen schließen annuler fermer cancelar cerrar
