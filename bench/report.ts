@@ -30,6 +30,7 @@ export function markdownTable(outcomes: Outcome[]): string {
 
   function row(label: string, figure: (run: Run) => number, summarise: typeof count, only?: Scenario) {
     const cells = peers.map((peer) => {
+      if (peer.isFloor && !(only && summarise === time)) return '';
       const tried = outcomes.filter((outcome) => outcome.peer === peer && (!only || outcome.scenario === only));
       const figures = tried.flatMap(({ run }) => (run ? [figure(run)] : []));
       const failed = tried.length - figures.length;

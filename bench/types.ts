@@ -47,6 +47,8 @@ export interface Peer {
   name: string;
   /** The folder of the peer's package, for its version. */
   folder: string;
+  /** It is no tool for agents, so only its times for the scenarios mean anything. */
+  isFloor?: boolean;
   /** Starts it headless and without calling out. */
   connect(setting: Setting): Promise<Connection>;
   drive(call: Call): Driving;

@@ -42,8 +42,9 @@ async function perform(page: Page, { steps, thenReads }: Turn): Promise<string> 
 
 /** No tool, but what the app, the browser and real input take: Playwright in this process, reading nothing. */
 export const peer: Peer = {
-  name: 'Floor: Playwright',
+  name: 'Floor: bare Playwright',
   folder: join(import.meta.dirname, '../../node_modules/playwright-core'),
+  isFloor: true,
   async connect({ browser }) {
     const launched = await chromium.launch({ executablePath: browser, args: BROWSER_SWITCHES });
     const page = await launched.newPage();
