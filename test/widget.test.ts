@@ -24,8 +24,11 @@ document.body.append(
   </main>,
 );
 window.heard = [];
-for (const type of ['click', 'pointerdown', 'keydown', 'input', 'focusin'])
-  addEventListener(type, (event) => heard.push(event.type), true);`,
+window.listen = (target) => {
+  for (const type of ['click', 'pointerdown', 'keydown', 'input', 'focusin'])
+    target.addEventListener(type, (event) => heard.push(event.type), true);
+};
+listen(document);`,
   'widget.js': `const host = window.__HOVER_WIDGET__;
 window.calls = [];
 host.registerPlugin({ apiVersion: 2, name: 'old', modeId: 'old' });
@@ -162,6 +165,8 @@ test('Fix copies a prompt with the source, the locator and recent errors, and th
     return panel.startTime >= Math.min(paint.startTime, domInteractive + 2000);
   });
   expect(isAfterPaint).toBe(true);
+  // The loader may arrive after the app's script, and only then can it see errors and come first at the window.
+  await page.evaluate('listen(window)');
   await page.evaluate(() => reportError(new Error('The price is NaN')));
   await button('Open Hoverweave').click();
   await button('Fix').click();
